@@ -1,0 +1,1 @@
+"""The `vault-graph` command."""

@@ -1,0 +1,89 @@
+"""Guarded reads of the vault's files."""
+
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from vault_graph.disk.policy import Policy
+from vault_graph.errors import Refused, VaultError, quoted
+from vault_graph.notes.config import CONFIG_FILES, VaultConfig
+from vault_graph.notes.text import MAX_NOTE_BYTES, Source
+
+
+def _open_without_waiting(path: str, flags: int) -> int:
+    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0))  # A named pipe would block for ever.
+
+
+class Unreadable(VaultError):
+    def __init__(self, path: str, cause: str) -> None:
+        super().__init__(f"Cannot read {path}: {cause}.")
+        self.cause = cause
+
+
+class Files:
+    def __init__(self, root: Path, policy: Policy) -> None:
+        self.root = root
+        self.policy = policy
+        self._prefix = os.path.join(root, "")
+
+    def absolute(self, path: str) -> str:
+        return self._prefix + path
+
+    def inside(self, absolute: str) -> str | None:
+        """The vault-relative form of a real path, if it is in the vault."""
+        absolute = os.path.join(absolute, "")
+        return absolute[len(self._prefix) : -1].replace(os.sep, "/") if absolute.startswith(self._prefix) else None
+
+    def real(self, path: str) -> str:
+        """Where `path` leads once symlinks are followed. Refuses one that leaves the vault."""
+        real = self.inside(os.path.realpath(self.absolute(path)))
+        if real is None:
+            raise Refused(
+                f"{quoted(path)} leads outside the vault. Give a path inside it.", reason="outside", path=path
+            )
+        return real
+
+    def check_readable(self, path: str) -> str:
+        """Refuse a path that no tool may read, under either of its names. Gives the real one."""
+        self.policy.check_readable(path)
+        real = self.real(path)
+        if real != path:
+            self.policy.check_readable(real)
+        return real
+
+    def read(self, path: str) -> Source:
+        """The text of a file that a caller asked for."""
+        self.check_readable(path)
+        return self.read_scanned(path)
+
+    def read_scanned(self, path: str) -> Source:
+        """The text of a file that a scan has just vouched for."""
+        try:
+            return Source.decode(path, self.read_bytes(path))
+        except UnicodeDecodeError:
+            raise Unreadable(path, "it is not UTF-8; save it again as UTF-8") from None
+
+    def read_bytes(self, path: str, limit: int = MAX_NOTE_BYTES) -> bytes:
+        try:
+            with open(self.absolute(path), "rb", buffering=0, opener=_open_without_waiting) as file:
+                status = os.fstat(file.fileno())
+                if not stat.S_ISREG(status.st_mode):
+                    raise Unreadable(path, "it is not a regular file")
+                if status.st_size > limit:
+                    raise Unreadable(path, f"it is larger than the limit of {limit >> 20} MB; split it")
+                return file.readall()
+        except OSError as error:
+            raise Unreadable(path, str(error.strerror).lower()) from None
+
+    def read_setting(self, path: str) -> bytes | None:
+        """One of the vault's own settings or templates, which may lie in a hidden folder."""
+        with suppress(VaultError):
+            real = self.real(path)
+            if not self.policy.is_private(real):
+                return self.read_bytes(real)
+        return None
+
+    def read_config(self) -> VaultConfig:
+        contents = {path: data for path in CONFIG_FILES if (data := self.read_setting(path)) is not None}
+        return VaultConfig.parse(contents, is_obsidian=os.path.isdir(self.absolute(".obsidian")))

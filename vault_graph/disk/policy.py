@@ -1,0 +1,72 @@
+"""Which of the vault's paths may be indexed, read and written."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from wcmatch import glob
+
+from vault_graph.errors import Refused, quoted
+from vault_graph.notes.paths import fold, is_hidden, is_within
+from vault_graph.settings import Settings
+
+# file: an attachment, or a note that the globs leave out. Links to it resolve, but it is not read.
+FileKind = Literal["note", "board", "file", "private"]
+TRASH = ".trash"
+_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.FORCEUNIX | glob.CASE
+
+
+def path_matcher(patterns: tuple[str, ...]) -> Callable[[str], object]:
+    """A test for folded paths. A pattern that matches a folder matches all that is in it."""
+    bases = [fold(pattern).replace("\\", "/").removeprefix("./").strip("/") for pattern in patterns]
+    # A folder may really be named "[2026]" or "{old}", so each pattern also counts as plain text.
+    bases += [glob.escape(base.removesuffix("/**"), unix=True) for base in bases]
+    expressions, _ = glob.translate([form for base in bases for form in (base, f"{base}/**")], flags=_FLAGS)
+    return re.compile("|".join(expressions) or "(?!)").match
+
+
+class Policy:
+    def __init__(self, root: Path, settings: Settings) -> None:
+        self.read_only = settings.read_only
+        self._included = path_matcher(settings.include_globs)
+        self._excluded = path_matcher(settings.exclude_globs)
+        self._private = path_matcher(settings.private_globs)
+        self._protected = path_matcher(settings.read_only_globs)
+        own = (settings.cache_folder(root).parent.resolve(), settings.state_root().resolve())
+        self._own_folders = [path.relative_to(root).as_posix() for path in own if root in path.parents]
+
+    def is_off_limits(self, path: str) -> bool:
+        return is_hidden(path) or any(is_within(path, folder) for folder in self._own_folders)
+
+    def is_private(self, path: str) -> bool:
+        return bool(self._private(fold(path)))
+
+    def kind_of(self, path: str) -> FileKind:
+        folded = fold(path)
+        if self._private(folded):
+            return "private"
+        if self._excluded(folded):
+            return "file"
+        if folded.endswith((".canvas", ".base")):
+            return "board"
+        return "note" if self._included(folded) else "file"
+
+    def check_readable(self, path: str) -> None:
+        if path.startswith(("/", "../", "~/")) or path == ".." or re.match(r"[A-Za-z]:/", path) or "\x00" in path:
+            raise Refused(f"{quoted(path)} is outside the vault. Give a path inside it.", reason="outside", path=path)
+        if self.is_off_limits(path):
+            raise Refused(f"{quoted(path)} is hidden, and no tool goes there.", reason="hidden", path=path)
+        if self.is_private(path):
+            raise Refused("That path is private (VAULT_GRAPH_PRIVATE_GLOBS). Use another.", reason="private")
+
+    def check_writable(self, path: str) -> None:
+        if self.read_only:
+            raise Refused("The vault is read-only. Restart without --read-only.", reason="read_only", path=path)
+        self.check_readable(path.removeprefix(TRASH + "/"))
+        if self._protected(fold(path)):
+            raise Refused(
+                f"{path} is read-only (VAULT_GRAPH_READ_ONLY_GLOBS), so nothing was changed.",
+                reason="read_only_glob",
+                path=path,
+            )

@@ -1,0 +1,108 @@
+"""Collects the paths that changed. The operating system reports them; nothing runs while the vault is idle."""
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from watchfiles._rust_notify import RustNotify  # Documented as the direct way to use the backend.
+
+from vault_graph.disk.files import Files
+from vault_graph.logs import logger
+
+# After this many events the kernel's queue may have overflowed, which the backend does not report.
+_BURST = 2000
+_MARKER_WAIT_SECONDS = 1.0
+
+
+class _Quiet(Exception):
+    pass
+
+
+class _StopWhenQuiet:
+    """The backend asks `is_set` once a round, and hands over any events within two rounds.
+
+    Its own ways to stop waiting clear the queue, and so can drop an event that has just come. An exception does not.
+    """
+
+    rounds = 0
+
+    def is_set(self) -> bool:
+        self.rounds += 1
+        if self.rounds > 2:
+            raise _Quiet
+        return False
+
+
+class Watcher:
+    def __init__(self, files: Files, marker_folder: Path) -> None:
+        self._files = files
+        self._marker_folder = marker_folder
+        self._marks = 0
+        self._can_mark = False
+        self._backend: RustNotify | None = None
+        self._start()
+
+    @property
+    def running(self) -> bool:
+        return self._backend is not None
+
+    def changes(self) -> set[str]:
+        """The paths touched since the last call. The empty path means that anything may have changed."""
+        if self._backend is None:
+            return set()
+        try:
+            touched = self._drain_to_marker(self._backend) if self._can_mark else _drain(self._backend)
+        except (OSError, RuntimeError):
+            self.close()
+            self._start()
+            return {""}
+        if len(touched) > _BURST:
+            return {""}
+        return {path for absolute in touched if (path := self._files.inside(absolute)) is not None}
+
+    def close(self) -> None:
+        if self._backend is not None:
+            self._backend.close()
+            self._backend = None
+
+    def _drain_to_marker(self, backend: RustNotify) -> set[str]:
+        """Linux queues events in order, so once a marker of ours has come back, so has every earlier edit."""
+        self._marks += 1
+        marker = f"{self._marker_folder}/{os.getpid()}-{id(self)}-{self._marks}"
+        os.close(os.open(marker, os.O_CREAT | os.O_WRONLY, 0o600))
+        os.unlink(marker)
+        deadline = time.monotonic() + _MARKER_WAIT_SECONDS
+        touched = _drain(backend)
+        while marker not in touched:
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            time.sleep(0.00002)
+            touched |= _drain(backend)
+        # Other servers on this vault mark the same folder.
+        return {path for path in touched if not path.startswith(str(self._marker_folder))}
+
+    def _start(self) -> None:
+        try:
+            self._marker_folder.mkdir(0o700, parents=True, exist_ok=True)
+            self._marker_folder = self._marker_folder.resolve()
+            tempfile.TemporaryFile(dir=self._marker_folder).close()
+            self._can_mark = sys.platform == "linux"
+        except OSError:
+            self._can_mark = False
+        folders = [self._files.root, self._marker_folder] if self._can_mark else [self._files.root]
+        try:
+            self._backend = RustNotify([str(folder) for folder in folders], False, False, 1000, True, False)
+        except (OSError, RuntimeError) as error:
+            logger("disk.watch", vault=str(self._files.root)).warning("watcher_unavailable", cause=str(error))
+
+
+def _drain(backend: RustNotify) -> set[str]:
+    try:
+        events = backend.watch(0, 0, 0, _StopWhenQuiet())
+    except _Quiet:
+        return set()
+    if isinstance(events, str):
+        raise RuntimeError(events)
+    return {absolute for _, absolute in events}

@@ -1,0 +1,28 @@
+"""Errors that a person or a model can act on."""
+
+from collections.abc import Iterable
+
+
+class VaultError(Exception):
+    """Its message gives the cause and the next step, and is shown as it is."""
+
+
+class Refused(VaultError):
+    """A guard said no. `reason` and `path` go to the log."""
+
+    def __init__(self, message: str, *, reason: str, path: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.path = path
+
+
+def some_of(names: Iterable[object], most: int = 8) -> str:
+    """A list short enough for a message."""
+    listed = [str(name) for name in names]
+    more = f" and {len(listed) - most} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + more
+
+
+def quoted(text: str) -> str:
+    """What the caller sent, short enough for a message."""
+    return f'"{text[:120]}…"' if len(text) > 120 else f'"{text}"'

@@ -1,0 +1,185 @@
+"""Keeps the index equal to the files. The caller holds the vault's lock."""
+
+import gc
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from vault_graph.disk.files import Files, Unreadable
+from vault_graph.disk.scan import Listing, scan
+from vault_graph.disk.watch import Watcher
+from vault_graph.index.cache import IndexCache
+from vault_graph.index.graph import Entry, Index
+from vault_graph.logs import logger
+from vault_graph.notes.config import CONFIG_FILES
+from vault_graph.notes.model import Stamp
+from vault_graph.notes.parse import parse
+from vault_graph.notes.paths import folder_of, is_within
+from vault_graph.progress import Progress
+
+EVERYTHING = ""
+_CONFIG_PATHS = {EVERYTHING, *CONFIG_FILES, *map(folder_of, CONFIG_FILES)}
+# With no watcher, walks take at most a tenth of the time.
+_REST_PER_WALK = 10
+
+
+class Build(NamedTuple):
+    duration_ms: float
+    from_cache: bool
+    parsed: int
+
+
+class Keeper:
+    index: Index
+    last_build: Build
+
+    def __init__(self, files: Files, cache: IndexCache, progress: Progress) -> None:
+        self._files = files
+        self._cache = cache
+        self._progress = progress
+        self._log = logger("graph.builder", vault=str(files.root))
+        self._followers: list[set[str]] = []
+        self._folders: set[str] = set()
+        self._symlinks: dict[str, str] = {}
+        self._new_folders: set[str] = set()
+        self.walked_at = self.walk_seconds = 0.0
+        # The watcher starts before the first walk, so that no edit falls between the two.
+        self.watcher = Watcher(files, cache.path.parent / "watch")
+
+    def follow(self) -> set[str]:
+        """A set that gains each note that changes, or `EVERYTHING`. Its owner empties it, under the lock."""
+        self._followers.append({EVERYTHING})
+        return self._followers[-1]
+
+    def build(self, *, use_cache: bool) -> Build:
+        started = time.perf_counter()
+        config = self._files.read_config()
+        with _without_collection():
+            index = getattr(self, "index", None) or self._cache.load() if use_cache else None
+            if index is not None and index.dialect != config.dialect:
+                index = None
+            self.index = index or Index(config)
+            self.index.configure(config)
+            parsed = self._take_in({EVERYTHING})
+        for follower in self._followers:
+            follower.add(EVERYTHING)
+        self.last_build = Build(round((time.perf_counter() - started) * 1000, 1), index is not None, parsed)
+        counts = {"nodeCount": len(self.index.notes), "edgeCount": self.index.edge_count}
+        self._log.info("build_complete", **counts, **self.last_build._asdict(), skipped=len(self.index.skipped))
+        return self.last_build
+
+    def catch_up(self, also: Iterable[str] = ()) -> None:
+        """Take in what the watcher saw, and these paths."""
+        dirty = self.watcher.changes().union(also)
+        rested = time.monotonic() - self.walked_at > self.walk_seconds * _REST_PER_WALK
+        if rested and not self.watcher.running:
+            dirty.add(EVERYTHING)
+        if not dirty.isdisjoint(_CONFIG_PATHS):
+            config = self._files.read_config()
+            if config.dialect != self.index.dialect:
+                self.build(use_cache=False)
+                return
+            self.index.configure(config)
+        dirty = {path for path in dirty if not self._files.policy.is_off_limits(path)}
+        if (dirty or self._new_folders) and (parsed := self._take_in(dirty | self._aliases_of(dirty))):
+            self._log.debug("index_patched", parsed=parsed)
+
+    def audit(self, listing: Listing) -> None:
+        """Look again at the settings, and wherever a walk of the whole vault disagrees with the index."""
+        self.catch_up({*CONFIG_FILES, *(path for path, _ in listing.stamps.items() ^ self.index.files.items())})
+
+    def _aliases_of(self, dirty: set[str]) -> set[str]:
+        """The watcher reports a file's real path, and the index may also know it through a symlink."""
+        return {
+            link + path[len(real) :] if is_within(path, real) else link
+            for link, real in self._symlinks.items()
+            for path in dirty
+            if is_within(path, real) or is_within(real, path)
+        }
+
+    def _take_in(self, dirty: set[str]) -> int:
+        """Make the index right at and under these paths. Gives the number of notes parsed."""
+        index, started = self.index, time.monotonic()
+        paths = {EVERYTHING} if EVERYTHING in dirty else dirty | self._new_folders
+        listing = scan(self._files, sorted(paths))
+        gone = self._known_under(paths) - listing.stamps.keys()
+        if EVERYTHING in paths:
+            self.walked_at, self.walk_seconds = time.monotonic(), time.monotonic() - started
+        # The watcher needs a moment to take in a new folder, so look at it once more next time.
+        self._new_folders = (self._note_folders(listing) & dirty) - {EVERYTHING}
+        self._note_findings(paths, listing)
+        stale = [path for path, stamp in listing.stamps.items() if path in dirty or index.files.get(path) != stamp]
+        entries = [self._read(path, listing.stamps[path]) for path in self._progress.over(stale, "Reading notes")]
+        changed = index.update(entries, gone)
+        for follower in self._followers:
+            follower |= changed
+        return len(changed - gone)
+
+    def _known_under(self, paths: set[str]) -> set[str]:
+        files = self.index.files
+        if EVERYTHING in paths:
+            return set(files)
+        folders = tuple(path + "/" for path in paths & self._folders)
+        under = {path for path in files if path.startswith(folders)} if folders else set()
+        return under | (paths & files.keys())
+
+    def _note_folders(self, listing: Listing) -> set[str]:
+        new = listing.folders - self._folders
+        self._folders |= new
+        for folder in new:
+            while (folder := folder_of(folder)) and folder not in self._folders:
+                self._folders.add(folder)
+        return new
+
+    def _note_findings(self, paths: set[str], listing: Listing) -> None:
+        def is_outdated(path: str) -> bool:
+            while path and path not in paths:
+                path = folder_of(path)
+            return path in paths
+
+        self._symlinks = {link: real for link, real in self._symlinks.items() if not is_outdated(link)}
+        self._symlinks |= listing.symlinks
+        skipped = {p: why for p, why in self.index.skipped.items() if p in listing.stamps or not is_outdated(p)}
+        skipped |= {path: why for path, why in listing.skipped.items() if not self._files.policy.is_private(path)}
+        self.index.version += skipped != self.index.skipped
+        self.index.skipped = skipped
+
+    def _read(self, path: str, stamp: Stamp) -> Entry:
+        index, kind = self.index, self._files.policy.kind_of(path)
+        index.skipped.pop(path, None)
+        if kind in ("file", "private"):
+            return Entry(path, stamp, kind)
+        stamp = _unless_too_recent(stamp)
+        try:
+            source = self._files.read_scanned(path)
+            known = index.notes.get(path) or index.boards.get(path)
+            if known and known.revision == source.revision:
+                return Entry(path, stamp, kind, known)
+            return Entry(path, stamp, kind, parse(source, index.dialect))
+        except Unreadable as error:
+            index.skipped[path] = error.cause
+        except Exception:  # One bad note never stops the rest.
+            index.skipped[path] = "it could not be parsed; please report this"
+            self._log.exception("parse_failed", path=path)
+        index.version += 1
+        self._log.warning("file_skipped", path=path, cause=index.skipped[path])
+        # An error may pass without the file changing, so the next walk tries it again.
+        return Entry(path, stamp._replace(ctime_ns=0))
+
+
+def _unless_too_recent(stamp: Stamp) -> Stamp:
+    """A second edit within one tick of the file system's clock leaves the stamp as it is, so trust none that new."""
+    tick = 2_000_000_000 if stamp.mtime_ns % 1_000_000_000 == 0 else 20_000_000
+    return stamp._replace(ctime_ns=0) if abs(time.time_ns() - stamp.ctime_ns) < tick else stamp
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """The index is millions of small objects that live on. Looking for cycles among them triples a build."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

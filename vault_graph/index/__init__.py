@@ -1,0 +1,1 @@
+"""The link graph, kept current note by note."""

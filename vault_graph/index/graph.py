@@ -1,0 +1,224 @@
+"""The index: every note, and the DiGraph of the links between them. Patching it equals rebuilding it."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, KeysView
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+
+import networkx as nx
+
+from vault_graph.index.names import Names, PathsByKey, forget, name_key, remember
+from vault_graph.notes.config import VaultConfig
+from vault_graph.notes.model import Link, Note, Stamp
+from vault_graph.notes.paths import NotePath, fold
+
+Direction = Literal["out", "in", "both"]
+T = TypeVar("T")
+
+if TYPE_CHECKING:
+    _DiGraph = nx.DiGraph[NotePath]
+else:
+    _DiGraph = nx.DiGraph
+
+
+class LinkGraph(_DiGraph):
+    """Nodes are notes and canvases. One edge per linked pair holds its `links`; no note has an edge to itself."""
+
+    _succ: dict[NotePath, dict[NotePath, Any]]
+    _pred: dict[NotePath, dict[NotePath, Any]]
+
+    # NetworkX's own views do set algebra in Python, which is slow on a hub. These are plain dict views.
+    def targets(self, path: NotePath) -> KeysView[NotePath]:
+        return self._succ[path].keys()
+
+    def sources(self, path: NotePath) -> KeysView[NotePath]:
+        return self._pred[path].keys()
+
+    def around(self, path: NotePath, direction: Direction = "both") -> set[NotePath]:
+        if direction == "both":
+            return self.targets(path) | self.sources(path)
+        return set(self.targets(path) if direction == "out" else self.sources(path))
+
+    def degree_of(self, path: NotePath) -> int:
+        return len(self._succ[path]) + len(self._pred[path])
+
+    def links(self, source: NotePath, target: NotePath) -> tuple[Link, ...]:
+        edge = self._succ[source].get(target)
+        return edge["links"] if edge else ()
+
+
+class Entry(NamedTuple):
+    """One file, as the index is told of it."""
+
+    path: str
+    stamp: Stamp
+    kind: Literal["note", "board", "file", "private"] = "file"
+    note: Note | None = None
+
+
+class Index:
+    def __init__(self, config: VaultConfig) -> None:
+        self.config = config
+        self.dialect = config.dialect
+        self.graph = LinkGraph()
+        self.names = Names(self.dialect.zk)
+        self.files: dict[str, Stamp] = {}
+        """Every file that a link can open. Those in `private` must never be shown."""
+        self.private: set[str] = set()
+        self.notes: dict[NotePath, Note] = {}
+        self.boards: dict[str, Note] = {}
+        """Canvases and bases."""
+        self.resolved: dict[str, tuple[str | None, ...]] = {}
+        """For each note and board, the file that each of its links opens."""
+        self.mentions: dict[str, set[str]] = {}
+        """The notes and boards that link to each `name_key`, resolved or not."""
+        self.tagged: dict[str, set[NotePath]] = {}
+        self.called: dict[str, set[NotePath]] = {}
+        """Notes by folded title, alias and first heading."""
+        self.by_zk_id: PathsByKey = {}
+        self.skipped: dict[str, str] = {}
+        """What could not be read, and why."""
+        self.version = 0
+        self.shape_version = 0
+        """Rises only when nodes, edges, names, tags or the vault's settings change."""
+        self._derived: dict[Hashable, tuple[object, Any]] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_derived": {}}
+
+    def node(self, path: str) -> Note:
+        """The note or board at this path."""
+        return self.notes.get(path) or self.boards[path]
+
+    def links_of(self, source: str) -> Iterator[tuple[Link, str | None]]:
+        """Each link of a note or board, and the file it opens. Links to private files are left out."""
+        pairs = zip(self.node(source).links, self.resolved[source], strict=True)
+        return ((link, target) for link, target in pairs if target not in self.private)
+
+    def derived(self, key: Hashable, compute: Callable[[], T], *, from_shape: bool = False, of: object = None) -> T:
+        """A value kept until `of` or the index (with `from_shape`, only its shape) changes."""
+        version = (self.shape_version if from_shape else self.version, of)
+        if key not in self._derived or self._derived[key][0] != version:
+            self._derived[key] = (version, compute())
+        value: T = self._derived[key][1]
+        return value
+
+    @property
+    def sidelined(self) -> frozenset[NotePath]:
+        """Templates and Obsidian's excluded files: left out of rankings and suggestions."""
+        return self.derived("sidelined", lambda: self.config.sidelined(list(self.notes)), from_shape=True)
+
+    @property
+    def edge_count(self) -> int:
+        return self.derived("edges", lambda: sum(map(len, map(self.graph.targets, self.graph))), from_shape=True)
+
+    def is_rankable(self, path: str) -> bool:
+        return path in self.notes and path not in self.sidelined
+
+    def configure(self, config: VaultConfig) -> None:
+        """Take new settings of the same dialect."""
+        if config != self.config:
+            self.config = config
+            self.version += 1
+            self.shape_version += 1
+
+    def update(self, entries: Iterable[Entry], gone: Iterable[str] = ()) -> set[str]:
+        """Take in new and changed files, and drop those that are gone. Gives the notes whose content changed."""
+        keys: set[str] = set()
+        changed: set[str] = set()
+        for path in gone:
+            self.names.remove(path)
+            keys |= self.names.keys_for(path) | self._replace(path, None, "file", changed)
+            del self.files[path]
+            self.private.discard(path)
+            self.version += 1
+        for path, stamp, kind, note in entries:
+            known = self.files.get(path)
+            if known is None:
+                self.names.add(path)
+                keys |= self.names.keys_for(path)
+            self.version += known is None or known[:2] != stamp[:2]
+            self.files[path] = stamp
+            if kind == "private":
+                self.private.add(path)
+            keys |= self._replace(path, note, kind, changed)
+        stale = changed.union(*(self.mentions.get(key, ()) for key in keys))
+        for path in stale:
+            if path in self.notes or path in self.boards:
+                self._relink(path)
+        self.version += bool(stale)
+        return changed
+
+    def _replace(self, path: str, new: Note | None, kind: str, changed: set[str]) -> set[str]:
+        """Swap what is known of a file's content. Gives the keys whose links may now lead elsewhere."""
+        old = self.notes.get(path) or self.boards.get(path)
+        if (old and old.revision) == (new and new.revision):
+            return set()
+        changed.add(path)
+        old_title = old.title if old and path in self.notes else None
+        if old:
+            self._unlist(old)
+        if new:
+            (self.notes if kind == "note" else self.boards)[path] = new
+            self._list(new)
+        else:
+            self.notes.pop(path, None)
+            self.boards.pop(path, None)
+            del self.resolved[path]
+        keys = self.names.retitle(path, old_title, new.title if new and kind == "note" else None)
+        if old and new:
+            self.shape_version += _labels(old) != _labels(new)
+            return keys
+        self.shape_version += 1
+        if not new:
+            self.graph.remove_nodes_from([path])
+        elif kind == "note" or path.lower().endswith(".canvas"):
+            self.graph.add_node(path)
+        return keys | self.names.keys_for(path)
+
+    def _lookups(self, note: Note) -> Iterator[tuple[dict[str, set[str]], Iterable[str]]]:
+        yield self.mentions, {name_key(link.target) for link in note.links}
+        if note.path in self.notes:
+            yield self.tagged, note.tags
+            yield self.called, {fold(name) for name in note.names}
+
+    def _list(self, note: Note) -> None:
+        for table, keys in self._lookups(note):
+            for key in keys:
+                table.setdefault(key, set()).add(note.path)
+        if note.zk_id:
+            remember(self.by_zk_id, fold(note.zk_id), note.path)
+
+    def _unlist(self, note: Note) -> None:
+        for table, keys in self._lookups(note):
+            for key in keys:
+                table[key].discard(note.path)
+                if not table[key]:
+                    del table[key]
+        if note.zk_id:
+            forget(self.by_zk_id, fold(note.zk_id), note.path)
+
+    def _relink(self, source: str) -> None:
+        links = self.node(source).links
+        self.resolved[source] = targets = tuple([self.names.follow(link, source) for link in links])
+        if source not in self.graph:
+            return
+        edges: dict[NotePath, list[Link]] = {}
+        for link, target in zip(links, targets, strict=True):
+            if target in self.notes and target != source and link.form != "definition":
+                edges.setdefault(target, []).append(link)
+        before = {target: _is_commented(self.graph.links(source, target)) for target in self.graph.targets(source)}
+        if not before or before != {target: _is_commented(links) for target, links in edges.items()}:
+            self.shape_version += bool(before or edges)
+            self.graph.remove_edges_from([(source, target) for target in before if target not in edges])
+        self.graph.add_edges_from([(source, target, {"links": tuple(links)}) for target, links in edges.items()])
+
+    def is_commented(self, source: NotePath, target: NotePath) -> bool:
+        """Whether every link of this edge stands in a `%% comment %%`."""
+        return _is_commented(self.graph.links(source, target))
+
+
+def _is_commented(links: Iterable[Link]) -> bool:
+    return all(link.place == "comment" for link in links)
+
+
+def _labels(note: Note) -> object:
+    return note.names, note.tags, note.zk_id

@@ -1,0 +1,159 @@
+"""Obsidian's way from a link's target to a file."""
+
+import posixpath
+from bisect import bisect_left, insort
+from collections.abc import Iterable, Mapping
+
+from vault_graph.notes.model import Link
+from vault_graph.notes.paths import fold, folder_of, name_of, without_md
+
+# A tuple of one path costs a quarter of a set, and nearly every name has one path.
+PathsByKey = dict[str, tuple[str, ...]]
+
+
+def remember(table: PathsByKey, key: str, path: str) -> None:
+    table[key] = (*table.get(key, ()), path)
+
+
+def forget(table: PathsByKey, key: str, path: str) -> None:
+    if rest := tuple(other for other in table.get(key, ()) if other != path):
+        table[key] = rest
+    else:
+        table.pop(key, None)
+
+
+def name_key(target: str) -> str:
+    """What a link and each file that it could mean have in common."""
+    name = fold(name_of(target.rstrip("/")))
+    while name.endswith(".md"):
+        name = name[:-3]
+    return name
+
+
+class Names:
+    def __init__(self, zk: bool) -> None:
+        self._zk = zk
+        self._by_path: PathsByKey = {}
+        self._by_name: PathsByKey = {}
+        self._by_title: PathsByKey = {}
+        self._sorted_names: list[str] = []
+        self._contested: dict[str, dict[tuple[str, str], str | None]] = {}
+
+    def add(self, path: str) -> None:
+        name = fold(name_of(path))
+        if self._zk and name.endswith(".md"):
+            insort(self._sorted_names, name)
+        remember(self._by_path, fold(path), path)
+        remember(self._by_name, name, path)
+        self._contested.pop(name, None)
+
+    def remove(self, path: str) -> None:
+        name = fold(name_of(path))
+        if self._zk and name.endswith(".md"):
+            del self._sorted_names[bisect_left(self._sorted_names, name)]
+        forget(self._by_path, fold(path), path)
+        forget(self._by_name, name, path)
+        self._contested.pop(name, None)
+
+    def retitle(self, path: str, old: str | None, new: str | None) -> set[str]:
+        """In a zk notebook titles resolve links too. Gives the keys whose links may now lead elsewhere."""
+        if not self._zk or old == new:
+            return set()
+        if old:
+            forget(self._by_title, fold(old), path)
+        if new:
+            remember(self._by_title, fold(new), path)
+        return {name_key(title) for title in (old, new) if title}
+
+    def keys_for(self, path: str) -> set[str]:
+        """The `name_key` of every link that could mean this file."""
+        key = name_key(path)
+        return {key[:length] for length in range(1, len(key) + 1)} if self._zk else {key}
+
+    def after(self, moves: Mapping[str, str], titles: Mapping[str, str]) -> "Names":
+        """A copy, as it will be once these files have moved. `titles` are those of the moved notes."""
+        future = Names(self._zk)
+        future._by_path, future._by_name = dict(self._by_path), dict(self._by_name)
+        future._by_title, future._sorted_names = dict(self._by_title), list(self._sorted_names)
+        for old, new in moves.items():
+            future.remove(old)
+            future.add(new)
+            future.retitle(old, titles.get(old), None)
+            future.retitle(new, None, titles.get(old))
+        return future
+
+    def at(self, path: str) -> tuple[str, ...]:
+        """The files at this path from the root, in any letter case."""
+        return self._by_path.get(fold(path), ())
+
+    def matches(self, target: str) -> list[str]:
+        """Every file whose path ends in `target`, with or without `.md`."""
+        folded = fold(target)
+        return sorted(self._ending_in(folded) or self._ending_in(folded + ".md"))
+
+    def shared(self) -> Iterable[tuple[str, ...]]:
+        """Each group of files that have one name."""
+        return (paths for paths in self._by_name.values() if len(paths) > 1)
+
+    def follow(self, link: Link, source: str) -> str | None:
+        """The file that a link in `source` opens."""
+        if not link.target:
+            return source
+        if link.form == "file":
+            return self._exactly(link.target)
+        if self._zk and link.form != "wiki" and (beside := self.resolve("./" + link.target, source)):
+            return beside
+        return self.resolve(link.target, source)
+
+    def resolve(self, target: str, source: str) -> str | None:
+        if target.startswith(("./", "../", "/")):
+            path = posixpath.normpath(
+                target.lstrip("/") if target[0] == "/" else posixpath.join(folder_of(source), target)
+            )
+            return self._exactly(path) or self._exactly(path + ".md")
+        folded = fold(target)
+        # Without a dot there is no extension, so [[LICENSE]] means LICENSE.md.
+        found = self._closest(folded, target, source) if "." in name_of(folded) else None
+        found = found or self._closest(folded + ".md", target + ".md", source)
+        return found or (self._by_zk_name(folded) if self._zk else None)
+
+    def _exactly(self, path: str) -> str | None:
+        paths = self.at(path)
+        return None if not paths else path if path in paths else min(paths)
+
+    def _ending_in(self, folded: str) -> Iterable[str]:
+        paths = self._by_name.get(name_of(folded), ())
+        return [path for path in paths if f"/{fold(path)}".endswith("/" + folded)] if "/" in folded else paths
+
+    def _closest(self, folded: str, typed: str, source: str) -> str | None:
+        name = name_of(folded)
+        paths = self._by_name.get(name, ())
+        if len(paths) <= 1:
+            return next(iter(self._ending_in(folded)), None)
+        if folded in self._by_path:
+            return self._exactly(typed)
+        # With 500 notes named index, each link would otherwise compare all of them again.
+        known, folder = self._contested.setdefault(name, {}), folder_of(source) + "/"
+        if (typed, folder) not in known:
+            known[typed, folder] = min(
+                self._ending_in(folded),
+                key=lambda path: (not path.startswith(folder), len(path), not path.endswith(typed), path),
+                default=None,
+            )
+        return known[typed, folder]
+
+    def _by_zk_name(self, folded: str) -> str | None:
+        """zk also takes a note's title, or the start of its file name."""
+        paths = list(self._by_title.get(folded, ()))
+        if not paths and (start := name_of(without_md(folded))):
+            names = self._sorted_names[
+                bisect_left(self._sorted_names, start) : bisect_left(self._sorted_names, start + "\U0010ffff")
+            ]
+            whole = "/" + without_md(folded)
+            paths = [
+                path
+                for name in names
+                for path in self._by_name[name]
+                if name[:-3].startswith(start) and f"/{fold(folder_of(path))}/{start}".endswith(whole)
+            ]
+        return min(paths, key=lambda path: (len(path), path), default=None)

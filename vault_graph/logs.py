@@ -1,0 +1,100 @@
+"""One JSON object a line, on stderr and optionally in a file. stdout belongs to the protocol."""
+
+import logging
+import os
+import sys
+from itertools import pairwise
+from pathlib import Path
+
+import structlog
+from structlog.typing import EventDict, Processor, WrappedLogger
+
+from vault_graph.errors import VaultError
+from vault_graph.settings import APP, Settings
+
+ROTATE_BYTES = 10_000_000
+ROTATED_FILES = 3
+_LEVELS = {"debug": logging.DEBUG, "info": logging.INFO, "warn": logging.WARNING, "error": logging.ERROR}
+_LEVEL_NAMES = {"warning": "warn", "critical": "error", "exception": "error"}
+_default_vault: str | None = None
+
+
+def logger(component: str, **fields: object) -> structlog.stdlib.BoundLogger:
+    log: structlog.stdlib.BoundLogger = structlog.get_logger("vault_graph", component=component, **fields)
+    return log
+
+
+def set_default_vault(root: Path) -> None:
+    """Name the vault on lines that do not name one themselves, such as the SDK's."""
+    global _default_vault
+    _default_vault = str(root)
+
+
+def _contract_fields(_: WrappedLogger, level: str, event: EventDict) -> EventDict:
+    if record := event.get("_record"):
+        event.update(component=record.name, event="library_message", message=event["event"])
+    return {"level": _LEVEL_NAMES.get(level, level), "app": APP, "vault": _default_vault, **event}
+
+
+class SharedFileHandler(logging.Handler):
+    """Appends to a file that other servers write and rotate too, which `RotatingFileHandler` cannot do safely."""
+
+    def __init__(self, path: Path) -> None:
+        from filelock import FileLock
+
+        super().__init__()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)
+        self._path = path
+        self._turn = FileLock(f"{path}.lock", timeout=5, poll_interval=0.002)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        try:
+            line = (self.format(record) + "\n").encode(errors="backslashreplace")
+            with self._turn:
+                with open(self._path, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+                    file.write(line)
+                    size = file.tell()
+                if size >= ROTATE_BYTES:
+                    self._rotate()
+        except OSError:
+            self.handleError(record)
+
+    def _rotate(self) -> None:
+        names = [self._path, *(Path(f"{self._path}.{age}") for age in range(1, ROTATED_FILES + 1))]
+        for newer, older in reversed(list(pairwise(names))):
+            if newer.exists():
+                newer.replace(older)
+
+
+def configure_logging(settings: Settings, *, quiet: bool = False) -> None:
+    """Route our events and every library's messages. `quiet` keeps stderr for a person: errors only."""
+    level = _LEVELS[settings.log_level]
+    shared: list[Processor] = [
+        _contract_fields,
+        structlog.processors.TimeStamper(fmt="iso", utc=True),
+        structlog.processors.format_exc_info,
+    ]
+    structlog.configure(
+        processors=[*shared, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=structlog.stdlib.LoggerFactory(),
+    )
+    render = structlog.processors.JSONRenderer() if settings.json_logs else structlog.dev.ConsoleRenderer(colors=False)
+    formatter = structlog.stdlib.ProcessorFormatter(
+        foreign_pre_chain=shared, processors=[structlog.stdlib.ProcessorFormatter.remove_processors_meta, render]
+    )
+    handlers: list[logging.Handler] = [logging.StreamHandler(sys.stderr)]
+    if quiet and "log_level" not in settings.model_fields_set:
+        handlers[0].setLevel(logging.ERROR)
+    if settings.log_file:
+        try:
+            handlers.append(SharedFileHandler(settings.log_file.expanduser()))
+        except OSError as error:
+            raise VaultError(
+                f"Cannot log to {settings.log_file}: {error.strerror}. Set VAULT_GRAPH_LOG_FILE to a writable file."
+            ) from None
+    for handler in handlers:
+        handler.setFormatter(formatter)
+    logging.basicConfig(level=level, handlers=handlers, force=True)
+    logging.captureWarnings(True)

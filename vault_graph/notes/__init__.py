@@ -1,0 +1,1 @@
+"""What a note is. Nothing here does I/O."""

@@ -1,0 +1,144 @@
+"""Finds links in text, in properties and in quoted strings. Every pattern here is linear."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from vault_graph.notes.mask import Span, comment_spans
+from vault_graph.notes.model import Link, LinkForm, LinkPlace
+from vault_graph.notes.properties import Header, Scalar
+from vault_graph.notes.relations import bracket_relation, line_relation
+from vault_graph.notes.text import Lines
+
+WIKILINK = re.compile(r"\[\[((?:[^\[\]\n]++|\[[^\[\]\n]++\]|\](?!\]))++)\]\]")
+_LOCAL = r"(?!<?(?:[A-Za-z][A-Za-z0-9+.-]{0,31}:|//))"
+_DESTINATION = r"(?:<([^<>\n]++)>|((?:[^\s()]++|\([^\s()]*+\))++))"
+_TITLE = r"""(?:[ \t]++(?:"[^"\n]*+"|'[^'\n]*+'))?"""
+_LABEL = r"(?:[^\[\]\n]++|\n(?![ \t]*+\n)|\[[^\[\]\n]*+\])*+"
+_LOCAL_DESTINATION = re.compile(rf"\]\([ \t]*+{_LOCAL}")
+# In a look-ahead, so that an image inside a link's label is found too.
+_MARKDOWN_LINK = re.compile(rf"\[(?=({_LABEL}\]\([ \t]*+{_LOCAL}{_DESTINATION}{_TITLE}[ \t]*+\)))")
+_DEFINITION = re.compile(rf"\n {{0,3}}(\[(?!\^)[^\[\]\n]++\]:)[ \t]*+{_LOCAL}(?!\[){_DESTINATION}{_TITLE} *+(?=\n|\Z)")
+_BACKSLASHED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_ESCAPES = {
+    '"': re.compile(r"\\(?:u[dD][89abAB]\w\w\\u\w{4}|u\w{4}|U\w{8}|x\w\w|.)"),
+    "'": re.compile("''"),
+}
+
+
+class Found(NamedTuple):
+    """A link's own syntax, apart from where it stands."""
+
+    opening: int
+    closing: int
+    target: str
+    subpath: str
+    form: LinkForm
+    embed: bool
+    start: int
+    end: int
+
+
+def find_links(text: str, view: str) -> list[Found]:
+    """The links of `text`, in order. `view` is the same text with its hidden parts blanked."""
+    found = [_wikilink(text, match) for match in WIKILINK.finditer(view) if not _is_escaped(view, match.start())]
+    wikilinks = len(found)
+    if _LOCAL_DESTINATION.search(view):
+        taken = {link.opening for link in found}
+        for match in _MARKDOWN_LINK.finditer(view):
+            if match.start() not in taken and not _is_escaped(view, match.start()):
+                found.append(_markdown_link(text, match, "markdown", match.start(), match.end(1)))
+    if "]:" in view:
+        for match in _DEFINITION.finditer(view):
+            found.append(_markdown_link(text, match, "definition", match.start(1), match.end()))
+    return sorted(found, key=attrgetter("opening")) if len(found) > wikilinks else found
+
+
+def body_links(view: str, found: list[Found]) -> list[Link]:
+    comments = comment_spans(view) if found else []
+    may_relate = "::" in view or ":**" in view or "**:" in view
+    lines = Lines(view)
+    links = []
+    last_line, line_start, of_line = 0, 0, None
+    for opening, _, target, subpath, form, embed, start, end in found:
+        line = lines.at(opening)
+        relation = None
+        if may_relate:
+            if line != last_line:
+                last_line, line_start = line, view.rfind("\n", 0, opening) + 1
+                of_line = line_relation(view, line_start)
+            relation = bracket_relation(view, line_start, opening) or of_line
+        place: LinkPlace = "comment" if comments and is_inside(opening, comments) else "body"
+        links.append(Link(target, subpath, form, place, embed, relation, line, start, end))
+    return links
+
+
+def property_links(text: str, header: Header, lines: Lines) -> Iterator[Link]:
+    """A value or list item that is one link and nothing else."""
+    for entry in header.entries:
+        for scalar in entry.scalars:
+            value = scalar.text.strip()
+            if value.startswith("[") and (found := find_links(scalar.text, scalar.text)):
+                link = found[0]
+                if link.closing - link.opening == len(value) and link.form != "definition":
+                    yield from in_string(text, scalar, [link], "property", entry.key.text, lines)
+
+
+def in_string(
+    text: str, string: Scalar, found: list[Found], place: LinkPlace, relation: str | None, lines: Lines
+) -> Iterator[Link]:
+    """Links found in the value of a YAML or JSON string, with their spans in its source."""
+    quote = string.style if string.style in _ESCAPES else ""
+    first = text.index(quote, string.start) + 1 if quote else string.start
+    # Each escape makes the source longer than the value from there on.
+    after: list[int] = []
+    extra = [0]
+    for escape in _ESCAPES[quote].finditer(text, first, string.end - 1) if quote else ():
+        after.append(escape.start() - first - extra[-1])
+        extra.append(extra[-1] + len(escape[0]) - 1)
+    spans_lines = any(end in text[string.start : string.end] for end in "\r\n")
+    searched = first
+    for link in found:
+        start, end = (first + offset + extra[bisect_left(after, offset)] for offset in (link.start, link.end))
+        if spans_lines:  # Folding has changed the white space, so look for the words.
+            words = (re.escape(word.replace("'", "''") if quote == "'" else word) for word in link.target.split())
+            if match := re.compile(r"\s+".join(words)).search(text, max(searched, start), string.end):
+                start, end = match.span()
+                searched = end
+        yield Link(
+            link.target, link.subpath, link.form, place, link.embed, relation, lines.at(start), start, end, quote
+        )
+
+
+def is_inside(offset: int, spans: list[Span]) -> bool:
+    """Whether one of the sorted, separate spans holds the offset."""
+    before = bisect_right(spans, (offset, float("inf")))
+    return before > 0 and offset < spans[before - 1][1]
+
+
+def _is_escaped(view: str, offset: int) -> bool:
+    return offset > 0 and view[offset - 1] == "\\" and view[max(offset - 2, 0) : offset] != "\\\\"
+
+
+def _wikilink(text: str, match: re.Match[str]) -> Found:
+    opening, closing = match.span()
+    inner = text[opening + 2 : closing - 2]
+    pipe = inner.find("|")
+    if pipe > 0:
+        inner = inner[:pipe].removesuffix("\\")
+    named, sign, subpath = inner.partition("|")[0].partition("#") if pipe else (inner, "", "")
+    target = named.strip()
+    start = opening + 2 + len(named) - len(named.lstrip())
+    embed = opening > 0 and text[opening - 1] == "!"
+    return Found(opening, closing, target, sign + subpath.strip(), "wiki", embed, start, start + len(target))
+
+
+def _markdown_link(text: str, match: re.Match[str], form: LinkForm, opening: int, closing: int) -> Found:
+    start, end = match.span(2 if match[2] else 3)
+    named, sign, subpath = text[start:end].partition("#")
+    target = unquote(_BACKSLASHED.sub(r"\1", named)).strip()
+    embed = opening > 0 and text[opening - 1] == "!"
+    return Found(opening, closing, target, sign + unquote(subpath), form, embed, start, start + len(named))

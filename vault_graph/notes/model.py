@@ -1,0 +1,104 @@
+"""A note as an immutable value. Offsets count characters of the decoded text; lines count from 1."""
+
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+from vault_graph.notes.paths import NotePath
+
+# file: a canvas card. base: link("…") in a base. definition: `[label]: target`, which is no edge but follows a move.
+LinkForm = Literal["wiki", "markdown", "file", "base", "definition"]
+LinkPlace = Literal["body", "comment", "property", "canvas"]
+
+
+class Link(NamedTuple):
+    target: str
+    """The file as named, decoded. Empty for a link within the note."""
+    subpath: str
+    """`#Heading#Sub` or `#^block`, decoded; else empty."""
+    form: LinkForm
+    place: LinkPlace
+    embed: bool
+    relation: str | None
+    line: int
+    start: int
+    """With `end`, the source text of `target`."""
+    end: int
+    quote: str = ""
+    """The quote of the YAML or JSON string that the link stands in."""
+
+    @property
+    def kind(self) -> str:
+        """How it is linked, in a reader's words."""
+        if self.place in ("property", "canvas"):
+            return self.place
+        return "embed" if self.embed else "wikilink" if self.form == "wiki" else self.form
+
+
+class Heading(NamedTuple):
+    text: str
+    level: int
+    line: int
+    start: int
+    end: int
+    """Just past the heading's last line."""
+
+
+class Block(NamedTuple):
+    id: str
+    line: int
+
+
+class Task(NamedTuple):
+    status: str
+    text: str
+    line: int
+
+
+class Note(NamedTuple):
+    """A Markdown note. A canvas or a base is held in the same shape, with links only."""
+
+    path: NotePath
+    title: str
+    revision: str
+    links: tuple[Link, ...]
+    properties: dict[str, Any]
+    aliases: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    """Folded, without `#`, sorted."""
+    zk_id: str | None = None
+    headings: tuple[Heading, ...] = ()
+    blocks: tuple[Block, ...] = ()
+    tasks: tuple[Task, ...] = ()
+    created: datetime | None = None
+    """From its properties or its name."""
+    body_start: int = 0
+    problem: str | None = None
+    """What could not be read in it, such as broken YAML."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What a person may call it, besides its file's name."""
+        return (self.title, *self.aliases, *(heading.text for heading in self.headings[:1]))
+
+    def value_of(self, key: str) -> Any:
+        """A property's value. Keys compare without letter case."""
+        if key in self.properties:
+            return self.properties[key]
+        return next((value for name, value in self.properties.items() if name.lower() == key.lower()), None)
+
+
+class Dialect(NamedTuple):
+    """The settings of a vault that change how its notes are read."""
+
+    zk: bool = False
+    hashtags: bool = True
+    colon_tags: bool = False
+    multiword_tags: bool = False
+
+
+class Stamp(NamedTuple):
+    """What `stat` says of a file. While it stays the same, so does the file."""
+
+    size: int
+    mtime_ns: int
+    ctime_ns: int

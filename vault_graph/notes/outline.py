@@ -1,0 +1,46 @@
+"""A note's headings, block IDs and tasks."""
+
+import re
+from operator import attrgetter
+
+from vault_graph.notes.mask import HIDDEN, blank, comment_spans
+from vault_graph.notes.model import Block, Heading, Task
+from vault_graph.notes.text import Lines
+
+# These run over "\n" + view: a literal first character is far quicker than ^, and a match starts at its line's offset.
+_HEADING = re.compile(r"\n {0,3}+(#{1,6}+)(?:[ \t]([^\n]*+)|(?=\n)|\Z)")
+_UNDERLINE = re.compile(r"\n {0,3}+(=++|--++)[ \t]*+(?=\n|\Z)")
+_TASK = re.compile(r"\n[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)++\[([^\n\]])\](?=\s|\Z)([^\n]*+)")
+_BLOCK_ID = re.compile(r"\^(?<![^\s\]]\^)([A-Za-z0-9-]++)[ \t]*+(?=\n|\Z)")
+_NO_PARAGRAPH = re.compile(rf"\s*+(?:[>|#]|[-*+]\s|\d+[.)]\s|[-=*_{HIDDEN}\s]*+\Z)")
+
+
+def outline(text: str, view: str) -> tuple[tuple[Heading, ...], tuple[Block, ...], tuple[Task, ...]]:
+    # A comment over several lines hides structure, though not links.
+    view = blank(view, [(start, end) for start, end in comment_spans(view) if view.find("\n", start, end) >= 0])
+    lined = "\n" + view
+    lines = Lines(view)
+    blocks = tuple(Block(found[1], lines.at(found.start())) for found in _BLOCK_ID.finditer(view))
+    tasks = tuple(
+        Task(found[1], text[found.start(2) - 1 : found.end() - 1].strip(), lines.at(found.start()))
+        for found in _TASK.finditer(lined)
+    )
+    return _headings(text, lined, lines), blocks, tasks
+
+
+def _headings(text: str, lined: str, lines: Lines) -> tuple[Heading, ...]:
+    headings = []
+    for found in _HEADING.finditer(lined):
+        start, end = found.span()
+        title = text[found.end(1) - 1 : end - 1].strip()
+        if title.endswith("#") and title.rstrip("#")[-1:] in ("", " "):
+            title = title.rstrip("#").rstrip()
+        headings.append(Heading(title, len(found[1]), lines.at(start), start, min(end, len(text))))
+    hashed = len(headings)
+    for found in _UNDERLINE.finditer(lined):
+        start = lined.rfind("\n", 0, found.start())
+        if start >= 0 and not _NO_PARAGRAPH.match(lined[start + 1 : found.start()]):
+            title = text[start : found.start()].strip()
+            level = 1 if found[1][0] == "=" else 2
+            headings.append(Heading(title, level, lines.at(start), start, min(found.end(), len(text))))
+    return tuple(sorted(headings, key=attrgetter("start")) if len(headings) > hashed else headings)

@@ -1,0 +1,78 @@
+"""Turns a file's text into a `Note`."""
+
+from datetime import datetime
+from sys import intern
+from typing import Any
+
+from vault_graph.notes.boards import parse_base, parse_canvas
+from vault_graph.notes.dates import AmbiguousDate, date_in_name, written_date
+from vault_graph.notes.links import body_links, find_links, property_links
+from vault_graph.notes.mask import visible
+from vault_graph.notes.model import Dialect, Note
+from vault_graph.notes.outline import outline
+from vault_graph.notes.paths import fold, stem_of
+from vault_graph.notes.properties import ALIAS_KEYS, read_header
+from vault_graph.notes.tags import body_tags, property_tags
+from vault_graph.notes.text import Lines, Source
+
+MAX_TITLE_CHARS = 500
+
+
+def parse(source: Source, dialect: Dialect) -> Note:
+    """A note, canvas or base, by its extension."""
+    extension = source.path.rpartition(".")[2].lower()
+    if extension == "canvas":
+        return parse_canvas(source)
+    if extension == "base":
+        return parse_base(source)
+    return _parse_markdown(source, dialect)
+
+
+def _parse_markdown(source: Source, dialect: Dialect) -> Note:
+    text, stem = source.text, stem_of(source.path)
+    header = read_header(text)
+    view = visible(text, header.body_start)
+    values = {key.lower(): value for key, value in header.values.items()}
+    headings, blocks, tasks = outline(text, view)
+    tags = [*property_tags(header, dialect), *(tag.name for tag in body_tags(view, dialect))]
+    first_heading = headings[0].text if dialect.zk and headings else None
+    created, date_problem = _created(values)
+    return Note(
+        path=source.path,
+        title=(_text(values.get("title")) or first_heading or stem)[:MAX_TITLE_CHARS],
+        revision=source.revision,
+        links=(*property_links(text, header, Lines(view)), *body_links(view, find_links(text, view))),
+        properties={intern(key): value for key, value in header.values.items()},
+        aliases=_aliases(values),
+        tags=tuple(sorted({intern(fold(tag)) for tag in tags})),
+        zk_id=_text(values.get("zk_id")),
+        headings=headings,
+        blocks=blocks,
+        tasks=tasks,
+        created=created or date_in_name(stem),
+        body_start=header.body_start,
+        problem=header.problem or date_problem,
+    )
+
+
+def _text(value: object) -> str | None:
+    return value.strip() or None if isinstance(value, str) else None
+
+
+def _aliases(values: dict[str, Any]) -> tuple[str, ...]:
+    written: list[object] = []
+    for key in sorted(ALIAS_KEYS & values.keys()):
+        value = values[key]
+        written += value if isinstance(value, list) else value.split(",") if isinstance(value, str) else []
+    return tuple(dict.fromkeys(alias for item in written if (alias := _text(item))))
+
+
+def _created(values: dict[str, Any]) -> tuple[datetime | None, str | None]:
+    problem = None
+    for key in ("created", "date"):
+        try:
+            if key in values and (date := written_date(values[key])):
+                return date, problem
+        except AmbiguousDate as error:
+            problem = f"{key}: {error}"
+    return None, problem

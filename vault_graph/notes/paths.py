@@ -1,0 +1,61 @@
+"""Vault-relative paths, always with `/`, and how names compare."""
+
+import posixpath
+import unicodedata
+from typing import TypeAlias
+
+NotePath: TypeAlias = str
+
+
+def fold(text: str) -> str:
+    """The form in which Obsidian compares names: NFC, with no letter case."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFC", text.lower()).replace("ς", "σ")
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def has_md(path: str) -> bool:
+    return path[-3:].lower() == ".md"
+
+
+def without_md(path: str) -> str:
+    return path[:-3] if has_md(path) else path
+
+
+def stem_of(path: str) -> str:
+    return without_md(name_of(path))
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies under it. The empty folder is the vault."""
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
+def in_folder(path: str, folder: str | None) -> bool:
+    """`is_within`, for a folder as a person types it."""
+    return not folder or is_within(fold(path), fold(tidy(folder).lstrip("/")))
+
+
+def tidy(typed: str) -> str:
+    """A typed path with `/`, and with `.` and `..` worked out. It may still leave the vault."""
+    path = posixpath.normpath(typed.strip().replace("\\", "/"))
+    return "" if path == "." else path
+
+
+def is_hidden(path: str) -> bool:
+    """Whether Obsidian never shows this path."""
+    return path.startswith(".") or "/." in path or "/node_modules/" in f"/{path.lower()}/"
+
+
+def relative_to(path: str, folder: str) -> str:
+    return posixpath.relpath("/" + path, "/" + folder)

@@ -1,0 +1,69 @@
+"""Finds tags in a note's text and properties."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vault_graph.notes.links import WIKILINK
+from vault_graph.notes.mask import blank
+from vault_graph.notes.model import Dialect
+from vault_graph.notes.paths import fold
+from vault_graph.notes.properties import TAG_KEYS, Entry, Header
+
+# Anything but white space, ASCII signs other than _ - /, and punctuation. The joiner holds emoji together.
+_LETTER = r"(?:[^\s\x00-,.:-@\[-^`{-\xbf\u2000-\u206f\u2e00-\u2e7f\u3000-\u3002\uff01\uff0c\uff1a\uff1b\uff1f]|\u200d)"
+TAG_NAME = re.compile(rf"(?!\d++(?!{_LETTER})){_LETTER}++")
+_OPENS = r"#(?:(?<!\S#)|(?<=\\[\[\]]#))"
+_HASHTAG = re.compile(rf"{_OPENS}({TAG_NAME.pattern})")
+_MULTIWORD_TAG = re.compile(rf"{_OPENS}({_LETTER}++(?: {_LETTER}++){{0,9}}+(?=#(?!{_LETTER}))|{TAG_NAME.pattern})")
+_COLON_TAGS = re.compile(rf":(?<!\S:)(?:{_LETTER}++:)++(?!\S)")
+_WORD = re.compile(r"[^\s,#][^\s,]*+")
+
+
+class Tag(NamedTuple):
+    name: str
+    start: int
+    end: int
+
+
+def tag_key(typed: str) -> str:
+    return fold(typed.strip().lstrip("#"))
+
+
+def is_under(tag: str, parent: str) -> bool:
+    """Whether a tag is `parent` or nested in it."""
+    return tag == parent or tag.startswith(parent + "/")
+
+
+def body_tags(view: str, dialect: Dialect) -> list[Tag]:
+    pattern = _MULTIWORD_TAG if dialect.multiword_tags else _HASHTAG
+    if not dialect.colon_tags and not pattern.search(view):
+        return []
+    view = blank(view, (link.span() for link in WIKILINK.finditer(view) if " #" in link[0] or " :" in link[0]))
+    tags = [Tag(match[1], *match.span(1)) for match in pattern.finditer(view)] if dialect.hashtags else []
+    for run in _COLON_TAGS.finditer(view) if dialect.colon_tags else ():
+        names = TAG_NAME.finditer(view, *run.span())
+        tags += [Tag(name[0], *name.span()) for name in names if name[0].strip("-")]  # :---: aligns a table's column.
+    return tags
+
+
+def tag_entries(header: Header, dialect: Dialect) -> Iterator[Entry]:
+    keys = TAG_KEYS if dialect.zk else TAG_KEYS - {"keywords"}
+    return (entry for entry in header.entries if entry.key.text.lower() in keys)
+
+
+def value_tags(value: str, in_list: bool, dialect: Dialect) -> list[Tag]:
+    """The tags in one property value, with their spans in it. Only zk has tags of several words."""
+    if dialect.zk and in_list and (name := value.strip().lstrip("#")):
+        start = value.index(name)
+        return [Tag(name, start, start + len(name))]
+    return [Tag(word[0], *word.span()) for word in _WORD.finditer(value) if TAG_NAME.fullmatch(word[0])]
+
+
+def property_tags(header: Header, dialect: Dialect) -> Iterator[str]:
+    for entry in tag_entries(header, dialect):
+        value = header.values[entry.key.text]
+        in_list = isinstance(value, list)
+        for item in value if in_list else [value]:
+            if isinstance(item, str):
+                yield from (tag.name for tag in value_tags(item, in_list, dialect))

@@ -1,0 +1,114 @@
+"""From what a caller typed to the one note that it names."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from rapidfuzz import fuzz, process
+
+from vault_graph.errors import VaultError, quoted, some_of
+from vault_graph.index.graph import Index
+from vault_graph.notes.links import find_links
+from vault_graph.notes.paths import NotePath, fold, folder_of, stem_of, tidy
+
+
+class UnknownName(VaultError):
+    def __init__(self, message: str, typed: str) -> None:
+        super().__init__(message)
+        self.typed = typed
+
+
+def find_note(index: Index, typed: str, *, or_canvas: bool = False) -> NotePath:
+    """By path, file name, link, Luhmann ID, title, alias or first heading. The first kind that matches decides."""
+    name = _without_brackets(typed.strip())
+    if not name:
+        raise VaultError("The note's name is empty. Give its path or title.")
+    for candidates in _candidates(index, name):
+        found = [path for path in candidates if path in (index.graph if or_canvas else index.notes)]
+        if found:
+            return _the_only(name, found)
+    for path in index.names.matches(tidy(name)):
+        if path in index.skipped:
+            raise VaultError(f"Cannot read {path}: {index.skipped[path]}.")
+        if path not in index.private:
+            raise UnknownName(
+                f"{path} is no note: it is an attachment, or the include and exclude globs omit it.", path
+            )
+    near = nearest_notes(index, name)
+    advice = f"Did you mean {some_of(near)}?" if near else "Search for it with graph_search or zk_search_notes."
+    raise UnknownName(f"No note matches {quoted(name)}. {advice}", name)
+
+
+def find_file(index: Index, typed: str) -> str:
+    """A note, or any other file by its path or name."""
+    path = tidy(_without_brackets(typed.strip()))
+    found = [file for file in index.names.at(path) or index.names.matches(path) if file not in index.private]
+    return _the_only(path, found) if found and not index.names.at(path + ".md") else find_note(index, typed)
+
+
+def find_folder(index: Index, typed: str | None) -> str:
+    """A folder that holds notes, folded. No folder gives the empty path: the whole vault."""
+    folder = fold(tidy(typed or "").strip("/"))
+    if not folder:
+        return ""
+    known = folders(index)
+    if folder not in known:
+        near = [known[name] for name, *_ in process.extract(folder, list(known), limit=3, score_cutoff=70)]
+        advice = f"Did you mean {some_of(near)}?" if near else f"Folders: {some_of(sorted(known.values())) or 'none'}."
+        raise UnknownName(f"No folder {quoted(typed or '')} holds notes. {advice}", typed or "")
+    return folder
+
+
+def folders(index: Index) -> dict[str, str]:
+    """Each folder with a note in or under it, by its folded path."""
+
+    def collect() -> dict[str, str]:
+        found: dict[str, str] = {}
+        for folder in sorted({folder_of(path) for path in index.notes}):
+            while folder and fold(folder) not in found:
+                found[fold(folder)] = folder
+                folder = folder_of(folder)
+        return found
+
+    return index.derived("folders", collect, from_shape=True)
+
+
+def nearest_notes(index: Index, name: str, limit: int = 3) -> list[NotePath]:
+    """The notes whose names are spelled most like this one."""
+
+    def collect() -> tuple[list[str], list[NotePath]]:
+        pairs = sorted({(fold(n), path) for path, note in index.notes.items() for n in (stem_of(path), *note.names)})
+        return [name for name, _ in pairs], [path for _, path in pairs]
+
+    names, paths = index.derived("spellings", collect, from_shape=True)
+    wanted = fold(stem_of(tidy(name)))[:100]
+    near = [at for *_, at in process.extract(wanted, names, scorer=fuzz.ratio, limit=limit * 2, score_cutoff=65)]
+    near = near or [at for at, name in enumerate(names) if wanted in name]
+    return list(dict.fromkeys(paths[at] for at in near))[:limit]
+
+
+def _without_brackets(typed: str) -> str:
+    links = find_links(typed, typed) if typed.startswith(("[", "![")) else []
+    return links[0].target if links and links[0].closing == len(typed) else typed
+
+
+def _candidates(index: Index, name: str) -> Iterator[Iterable[str]]:
+    path, folded = tidy(name), fold(name)
+    yield index.names.at(path.lstrip("/"))
+    yield index.names.at(path.lstrip("/") + ".md")
+    yield index.names.matches(path + ".md")
+    yield index.names.matches(path)
+    yield index.by_zk_id.get(folded, ())
+    called = [index.notes[path] for path in index.called.get(folded, ())]
+    yield [note.path for note in called if fold(note.title) == folded]
+    yield [note.path for note in called if folded in map(fold, note.aliases)]
+    yield [note.path for note in called]
+    if index.dialect.zk:
+        starts_with_id = re.compile(re.escape(folded) + r"[\s_-]")
+        yield [path for path in index.notes if starts_with_id.match(fold(stem_of(path)))]
+
+
+def _the_only(name: str, found: list[str]) -> str:
+    exact = [path for path in found if path in (name, name + ".md")]
+    if len(exact or found) > 1:
+        raise VaultError(f"{quoted(name)} matches {len(found)} notes: {some_of(sorted(found))}. Give the path.")
+    return (exact or found)[0]

@@ -1,0 +1,136 @@
+"""Whole-graph analytics on a sparse snapshot, so that they can run without the vault's lock."""
+
+from functools import cached_property
+from typing import TypeAlias
+
+import graspologic_native
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from vault_graph.index.graph import Index
+from vault_graph.notes.paths import NotePath, fold, is_within
+
+Scores: TypeAlias = NDArray[np.float64]
+Matrix: TypeAlias = "sparse.csr_array[np.float64, tuple[int, int]]"
+
+_DAMPING = 0.85
+_SEED = 1
+# A link that stands only in a %% comment %% is mostly a template's leftover.
+_COMMENTED_WEIGHT = 0.1
+_BRIDGE_WORK = 30_000_000
+_BRIDGE_DEPTH = 24
+_BRIDGE_BATCH = 16
+
+
+class Structure:
+    """The links among the rankable notes of a folder. Rows are in path order, so scan order cannot matter."""
+
+    def __init__(self, index: Index, folder: str) -> None:
+        sidelined = index.sidelined
+        paths = (path for path in index.notes if path not in sidelined)
+        self.paths = sorted(path for path in paths if not folder or is_within(fold(path), folder))
+        self.row = row = {path: at for at, path in enumerate(self.paths)}
+        starts, columns, weights = [0], [], []
+        for source in self.paths:
+            for target in index.graph.targets(source):
+                if target in row:
+                    columns.append(row[target])
+                    weights.append(_COMMENTED_WEIGHT if index.is_commented(source, target) else 1.0)
+            starts.append(len(columns))
+        self.weighted: Matrix = sparse.csr_array(
+            (np.array(weights, np.float64), np.array(columns, np.int32), np.array(starts, np.int32)),
+            shape=(len(row), len(row)),
+        )
+        self.weighted.sort_indices()
+
+    @cached_property
+    def pagerank(self) -> Scores:
+        """The share of time that a reader who follows links at random spends on each note."""
+        size = len(self.paths)
+        rank = np.full(size, 1 / max(size, 1))
+        out_degree = np.diff(self.weighted.indptr)
+        incoming = self.weighted.sign().T.tocsr()
+        for _ in range(200 if size else 0):
+            previous = rank
+            rank = _DAMPING * (incoming @ (rank / np.maximum(out_degree, 1)))
+            rank += (1 - rank.sum()) / size
+            if np.abs(rank - previous).sum() < 1e-9:
+                break
+        return rank
+
+    @cached_property
+    def bridging(self) -> Scores:
+        """Betweenness (Brandes), ignoring direction: exact in a small vault, from a seeded sample in a large one."""
+        size = len(self.paths)
+        linked = (self.weighted + self.weighted.T).sign().tocsr()
+        origins = np.flatnonzero(np.diff(linked.indptr))
+        affordable = max(32, _BRIDGE_WORK // max(linked.nnz + size, 1))
+        sample = np.random.default_rng(_SEED).permutation(origins)[:affordable]
+        total = np.zeros(size)
+        for first in range(0, len(sample), _BRIDGE_BATCH):
+            total += _dependencies(linked, sample[first : first + _BRIDGE_BATCH])
+        return total * len(origins) / max(len(sample) * (size - 1) * (size - 2), 1)
+
+    @cached_property
+    def communities(self) -> list[list[NotePath]]:
+        """Leiden communities of two notes or more, largest first, each with its most central notes first."""
+        if not self.weighted.nnz:
+            return []
+        ties = (self.weighted + self.weighted.T).tocsr()
+        # A page that links to everything would pull every theme into its own cluster, so its links count for less.
+        degree = np.diff(ties.indptr)
+        calm = sparse.diags_array(np.minimum(1, (10 * degree[degree > 0].mean() / np.maximum(degree, 1))))
+        ties = (calm @ ties @ calm).tocsr()
+        ties = ties.maximum(ties.T).tocsr()
+        ties.sort_indices()
+        _, found = graspologic_native.leiden_csr(
+            ties.indptr.astype(np.int64),
+            ties.indices.astype(np.int32),
+            ties.data,
+            len(degree),
+            iterations=2,
+            seed=_SEED,
+        )
+        community = np.array([found[at] for at in range(len(degree))])
+        edges = self.weighted.tocoo()
+        inside = edges.data * (community[edges.row] == community[edges.col])
+        centrality = 2 * np.bincount(edges.col, inside, len(degree)) + np.bincount(edges.row, inside, len(degree))
+        members: dict[int, list[NotePath]] = {}
+        for at in np.argsort(-centrality.round(6), kind="stable").tolist():
+            if degree[at]:
+                members.setdefault(found[at], []).append(self.paths[at])
+        return sorted(
+            (paths for paths in members.values() if len(paths) > 1), key=lambda paths: (-len(paths), paths[0])
+        )
+
+    def best(self, scores: Scores, most: int) -> list[tuple[NotePath, float]]:
+        order = np.argsort(-scores.round(12), kind="stable")[:most]
+        return [(self.paths[at], float(scores[at])) for at in order.tolist()]
+
+
+def structure_of(index: Index, folder: str = "") -> Structure:
+    """Call under the vault's lock; use the result outside it."""
+    if folder:
+        return index.derived("structure in a folder", lambda: Structure(index, folder), from_shape=True, of=folder)
+    return index.derived("structure", lambda: Structure(index, ""), from_shape=True)
+
+
+def _dependencies(linked: Matrix, origins: NDArray[np.intp]) -> Scores:
+    """How many shortest paths from these origins pass each note. One column per origin."""
+    routes = np.zeros((linked.shape[0], len(origins)))
+    routes[origins, np.arange(len(origins))] = 1
+    rings = [routes > 0]
+    # Each ring costs a pass over all links, so very long paths are followed only in a small graph.
+    while len(rings) <= _BRIDGE_DEPTH or len(rings) * linked.nnz < 100_000:
+        reached = (linked @ (routes * rings[-1])) * (routes == 0)
+        if not reached.any():
+            break
+        routes += reached
+        rings.append(reached > 0)
+    passing = np.zeros_like(routes)
+    for depth in range(len(rings) - 1, 1, -1):
+        share = np.divide(1 + passing, routes, out=np.zeros_like(routes), where=rings[depth])
+        passing += (linked @ share) * routes * rings[depth - 1]
+    total: Scores = passing.sum(axis=1)
+    return total

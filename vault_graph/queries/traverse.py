@@ -1,0 +1,94 @@
+"""Walks along links."""
+
+from collections.abc import Iterable
+from itertools import chain
+
+from vault_graph.index.graph import Direction, Index
+from vault_graph.notes.model import Link
+from vault_graph.notes.paths import NotePath, fold, is_within
+from vault_graph.notes.relations import connection_type
+
+_REVERSED: dict[Direction, Direction] = {"out": "in", "in": "out", "both": "both"}
+
+
+def links_between(index: Index, start: NotePath, other: NotePath, direction: Direction) -> dict[Direction, list[Link]]:
+    """The links from `start` to `other` under `out`, and back under `in`. A side with none is left out."""
+    sides: dict[Direction, list[Link]] = {
+        "out": list(index.graph.links(start, other)) if direction != "in" else [],
+        "in": list(index.graph.links(other, start)) if direction != "out" else [],
+    }
+    return {side: links for side, links in sides.items() if links}
+
+
+def neighbors(index: Index, start: NotePath, direction: Direction, relation: str | None = None) -> list[NotePath]:
+    found: Iterable[NotePath] = index.graph.around(start, direction)
+    if relation:
+        names = {fold(relation.strip()), connection_type(relation)}
+        found = [
+            other
+            for other in found
+            for links in [chain(*links_between(index, start, other, direction).values())]
+            if any(link.relation and fold(link.relation) in names for link in links)
+        ]
+    return sorted(found)
+
+
+def distances(index: Index, start: NotePath, direction: Direction, most: int | None) -> dict[NotePath, int]:
+    """Every node within `most` links of `start`, and how many it takes."""
+    found = {start: 0}
+    ring, distance = {start}, 0
+    while ring and distance != most:
+        distance += 1
+        ring = _step(index, ring, direction) - found.keys()
+        found.update(dict.fromkeys(ring, distance))
+    del found[start]
+    return found
+
+
+def shortest_path(index: Index, source: NotePath, target: NotePath, direction: Direction) -> list[NotePath]:
+    """Searched from both ends; empty if there is none. Among equals it passes the least linked notes."""
+    directions = (direction, _REVERSED[direction])
+    rings = ([{source}], [{target}])
+    seen = ({source}, {target})
+    while not (meeting := rings[0][-1] & rings[1][-1]):
+        side = int(len(rings[0][-1]) > len(rings[1][-1]))
+        ring = _step(index, rings[side][-1], directions[side]) - seen[side]
+        if not ring:
+            return []
+        rings[side].append(ring)
+        seen[side].update(ring)
+
+    def quietest(paths: set[NotePath]) -> NotePath:
+        return min(paths, key=lambda path: (index.graph.degree_of(path), path))
+
+    halves = ([quietest(meeting)], [quietest(meeting)])
+    for side, half in enumerate(halves):
+        for ring in reversed(rings[side][:-1]):
+            half.append(quietest(ring & index.graph.around(half[-1], directions[1 - side])))
+    return halves[0][::-1] + halves[1][1:]
+
+
+def isolated(index: Index, folder: str = "") -> list[NotePath]:
+    """Notes with no link in or out. Templates and Obsidian's excluded files count only in a folder asked for."""
+    every = index.derived(
+        "isolated", lambda: sorted(p for p in index.notes if not index.graph.degree_of(p)), from_shape=True
+    )
+    if folder:
+        return [path for path in every if is_within(fold(path), folder)]
+    sidelined = index.sidelined
+    return [path for path in every if path not in sidelined]
+
+
+def unresolved(index: Index, source: NotePath) -> list[str]:
+    """The targets of a note's links that open nothing."""
+    links = index.links_of(source)
+    return list(dict.fromkeys(link.target for link, target in links if target is None and link.form != "definition"))
+
+
+def _step(index: Index, ring: set[NotePath], direction: Direction) -> set[NotePath]:
+    reached: set[NotePath] = set()
+    if direction != "in":
+        reached.update(*map(index.graph.targets, ring))
+    if direction != "out":
+        reached.update(*map(index.graph.sources, ring))
+    return reached

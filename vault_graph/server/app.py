@@ -1,0 +1,38 @@
+"""Puts the MCP server together."""
+
+from functools import partial
+from typing import Any
+
+from mcp.server.context import CallNext, HandlerResult
+from mcp.server.lowlevel import Server
+
+from vault_graph import __version__
+from vault_graph.server import resources, tools
+from vault_graph.server.connection import Connection, Context
+from vault_graph.server.instructions import instructions
+
+_HANDSHAKE = ("initialize", "server/discover")
+
+
+def build_server(connection: Connection) -> Server[Any]:
+    server: Server[Any] = Server(
+        "vault-graph",
+        version=__version__,
+        title="Vault Graph",
+        instructions=instructions(connection.settings),
+        on_list_tools=partial(tools.list_tools, connection),
+        on_call_tool=partial(tools.call_tool, connection),
+        on_list_resources=resources.list_resources,
+        on_list_resource_templates=resources.list_templates,
+        on_read_resource=partial(resources.read_resource, connection),
+        on_completion=partial(resources.complete, connection),
+    )
+
+    async def index_after_handshake(ctx: Context, call_next: CallNext) -> HandlerResult:
+        # Indexing competes for the interpreter, so it starts with the first message after the handshake.
+        if ctx.method not in _HANDSHAKE:
+            connection.warm_up(ctx)
+        return await call_next(ctx)
+
+    server.middleware.append(index_after_handshake)
+    return server

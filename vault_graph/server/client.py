@@ -1,0 +1,55 @@
+"""A real MCP client for our own server, in a process of its own."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TextIO
+
+import mcp_types as types
+from anyio.from_thread import BlockingPortal, start_blocking_portal
+from mcp import Client, StdioServerParameters, stdio_client
+
+from vault_graph.errors import VaultError
+
+
+class Session:
+    def __init__(self, portal: BlockingPortal, client: Client) -> None:
+        self.portal = portal
+        self.client = client
+
+    def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
+        result = self.portal.call(self.client.call_tool, tool, arguments)
+        if result.is_error:
+            raise VaultError(" ".join(part.text for part in result.content if isinstance(part, types.TextContent)))
+        return dict(result.structured_content)
+
+    def read(self, uri: str) -> dict[str, Any]:
+        contents = self.portal.call(self.client.read_resource, uri).contents
+        return dict(json.loads("".join(part.text for part in contents if isinstance(part, types.TextResourceContents))))
+
+    def tools(self) -> list[types.Tool]:
+        return self.portal.call(self.client.list_tools).tools
+
+
+@contextmanager
+def connected(target: Any, **options: Any) -> Iterator[Session]:
+    """A blocking session with whatever `mcp.Client` can connect to."""
+    with start_blocking_portal() as portal:
+        opened = portal.wrap_async_context_manager(Client(target, **options))
+        client = opened.__enter__()
+        try:
+            yield Session(portal, client)
+        finally:
+            opened.__exit__(None, None, None)  # The caller's error would come back wrapped in exception groups.
+
+
+def own_server(
+    *flags: str, env: Mapping[str, str] | None = None, cwd: str | None = None, log: TextIO = sys.stderr
+) -> Any:
+    """The transport to a new `vault-graph serve` process, for `connected`."""
+    command = StdioServerParameters(
+        command=sys.executable, args=["-m", "vault_graph", "serve", *flags], env={**os.environ, **(env or {})}, cwd=cwd
+    )
+    return stdio_client(command, errlog=log)

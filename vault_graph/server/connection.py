@@ -1,0 +1,126 @@
+"""What handlers share: the workspace, the client's roots, and running work off the event loop."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import anyio
+import mcp_types as types
+from mcp import MCPError
+from mcp.server.context import ServerRequestContext
+from mcp.shared.message import ServerMessageMetadata
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+
+from vault_graph.locate import configured_vault
+from vault_graph.settings import Settings
+
+if TYPE_CHECKING:
+    from vault_graph.tools.workspace import Workspace
+
+Context: TypeAlias = ServerRequestContext[Any, Any]
+T = TypeVar("T")
+
+_PROGRESS_SECONDS = 0.5
+_ROOTS_SECONDS = 10
+
+
+class Connection:
+    def __init__(self, settings: Settings, *, use_roots: bool) -> None:
+        self.settings = settings
+        self._use_roots = use_roots
+        self._is_configured = configured_vault(settings) is not None
+        self._roots: list[Path] | None = None
+        self._workspace: Workspace | None = None
+        self._lock = threading.Lock()
+        self._warming = False
+
+    @property
+    def workspace(self) -> "Workspace":
+        """Made on first use, off the event loop: its imports would slow the handshake."""
+        with self._lock:
+            if self._workspace is None:
+                from vault_graph.tools.workspace import Workspace
+
+                self._workspace = Workspace(self.settings)
+            return self._workspace
+
+    @property
+    def roots(self) -> list[Path]:
+        return self._roots or []
+
+    def needs_roots(self, context: Context) -> bool:
+        """Whether the vault cannot be chosen until the client has been asked."""
+        return not self._is_configured and self._roots is None and self._offers_roots(context)
+
+    def warm_up(self, context: Context) -> None:
+        """Start indexing in the background, as soon as the vault is known."""
+        if not self._warming and not self.needs_roots(context):
+            self._warming = True
+            threading.Thread(target=lambda: self.workspace.warm_up(self.roots), name="warm-up", daemon=True).start()
+
+    async def learn_roots(
+        self, context: Context, answers: types.InputResponses | None, *, afresh: bool = False
+    ) -> types.InputRequiredResult | None:
+        """Ask for the roots if they matter. Without a handshake, the question goes back as the request's result."""
+        if not (self.needs_roots(context) or (afresh and self._offers_roots(context))):
+            return None
+        answer: object = None
+        if context.protocol_version in MODERN_PROTOCOL_VERSIONS:
+            if answers is None:
+                return types.InputRequiredResult(input_requests={"roots": types.ListRootsRequest()})
+            answer = answers.get("roots")
+        else:
+            related = ServerMessageMetadata(related_request_id=context.request_id)
+            with suppress(MCPError, ValueError), anyio.move_on_after(_ROOTS_SECONDS):
+                answer = await context.session.send_request(
+                    types.ListRootsRequest(), types.ListRootsResult, metadata=related
+                )
+        uris = [urlsplit(str(root.uri)) for root in answer.roots] if isinstance(answer, types.ListRootsResult) else []
+        self._roots = [Path(url2pathname(uri.path)) for uri in uris if uri.scheme == "file"]
+        self.warm_up(context)
+        return None
+
+    def _forget_roots_unless_used(self) -> None:
+        """With no vault found, the next call asks again: the person may have opened a folder since."""
+        if self._workspace is not None and not self._workspace.has_vault:
+            self._roots = None
+
+    async def run(self, context: Context, work: Callable[["Workspace"], T]) -> T:
+        """Do `work` in a thread, and tell the client how indexing goes while it waits."""
+        outcome: Callable[[], T]
+        async with anyio.create_task_group() as group:
+            group.start_soon(self._report_progress, context)
+            outcome = await anyio.to_thread.run_sync(self._attempt, work, abandon_on_cancel=True)
+            group.cancel_scope.cancel()
+        return outcome()
+
+    def close(self) -> None:
+        if self._workspace is not None:
+            self._workspace.close()
+
+    def _attempt(self, work: Callable[["Workspace"], T]) -> Callable[[], T]:
+        """Defers an error until the task group has ended, which would wrap it in a group."""
+        done: Future[T] = Future()
+        try:
+            done.set_result(work(self.workspace))
+        except Exception as error:
+            done.set_exception(error)
+            self._forget_roots_unless_used()
+        return done.result
+
+    async def _report_progress(self, context: Context) -> None:
+        for beat in count(1):  # Progress must rise, and the work has several stages that each count from zero.
+            await anyio.sleep(_PROGRESS_SECONDS)
+            step = self._workspace and self._workspace.progress
+            message = f"{step.doing}: {step.done:,} of {step.total:,}" if step else "Working"
+            await context.session.report_progress(beat, None, message)
+
+    def _offers_roots(self, context: Context) -> bool:
+        capabilities = context.session.client_capabilities
+        return self._use_roots and capabilities is not None and capabilities.roots is not None

@@ -1,0 +1,47 @@
+"""Lists and calls tools over MCP."""
+
+import json
+from typing import TYPE_CHECKING
+
+import mcp_types as types
+
+from vault_graph.errors import VaultError
+from vault_graph.server.connection import Connection, Context
+
+if TYPE_CHECKING:
+    from vault_graph.tools.declare import Tool
+
+
+async def list_tools(connection: Connection, context: Context, _: object) -> types.ListToolsResult:
+    tools = await connection.run(context, lambda workspace: [_described(tool) for tool in workspace.tools])
+    return types.ListToolsResult(tools=tools)
+
+
+async def call_tool(
+    connection: Connection, context: Context, params: types.CallToolRequestParams
+) -> types.CallToolResult | types.InputRequiredResult:
+    arguments = params.arguments or {}
+    if question := await connection.learn_roots(
+        context, params.input_responses, afresh=bool(arguments.get("notebook"))
+    ):
+        return question
+    try:
+        text = await connection.run(context, lambda workspace: workspace.call(params.name, arguments, connection.roots))
+    except VaultError as error:
+        message = str(error)[:4000].encode(errors="replace").decode()
+        return types.CallToolResult(content=[types.TextContent(type="text", text=message)], is_error=True)
+    return types.CallToolResult(
+        content=[types.TextContent(type="text", text=text)], structured_content=json.loads(text)
+    )
+
+
+def _described(tool: "Tool") -> types.Tool:
+    annotations = types.ToolAnnotations(
+        read_only_hint=tool.access == "read",
+        destructive_hint=tool.destructive,
+        idempotent_hint=tool.idempotent,
+        open_world_hint=False,
+    )
+    return types.Tool(
+        name=tool.name, description=tool.description, input_schema=tool.input_schema, annotations=annotations
+    )

@@ -1,0 +1,95 @@
+"""Settings: flags beat variables, which beat defaults."""
+
+import hashlib
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import platformdirs
+from pydantic import BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from vault_graph.errors import VaultError
+
+APP = "vault-graph-mcp"
+
+
+class Toolset(StrEnum):
+    GRAPH = "graph"
+    NOTES = "notes"
+    ZETTEL = "zettel"
+    SEMANTIC = "semantic"
+    LEAN = "lean"
+
+
+def _split_commas(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    parts, depth = [""], 0
+    for char in value:
+        depth += (char == "{") - (char == "}")  # The comma in a glob's {a,b} separates nothing.
+        if char == "," and depth <= 0:
+            parts.append("")
+        else:
+            parts[-1] += char
+    return tuple(part.strip() for part in parts if part.strip())
+
+
+def _lower(value: object) -> object:
+    return value.lower().replace("warning", "warn") if isinstance(value, str) else value
+
+
+Globs = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_commas)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="VAULT_GRAPH_", env_ignore_empty=True, frozen=True)
+
+    vault: Path | None = None
+    vault_path: Path | None = Field(None, validation_alias="VAULT_PATH")
+    zk_notebook_dir: Path | None = Field(None, validation_alias="ZK_NOTEBOOK_DIR")
+    zk_dir: Path | None = Field(None, validation_alias="ZK_DIR")
+    include_globs: Globs = ("**/*.md",)
+    exclude_globs: Globs = (".obsidian/**", ".trash/**")
+    private_globs: Globs = ()
+    read_only_globs: Globs = ()
+    cache_dir: Path | None = None
+    state_dir: Path | None = None
+    log_level: Annotated[Literal["debug", "info", "warn", "error"], BeforeValidator(_lower)] = "info"
+    json_logs: bool = True
+    log_file: Path | None = None
+    toolsets: Annotated[tuple[Toolset, ...], NoDecode, BeforeValidator(_split_commas), BeforeValidator(_lower)] = tuple(
+        Toolset
+    )
+    read_only: bool = False
+    model: str | None = None
+
+    def cache_folder(self, root: Path) -> Path:
+        """Where this vault's disposable data goes. A relative setting is inside the vault."""
+        base = root / self.cache_dir.expanduser() if self.cache_dir else platformdirs.user_cache_path(APP, False)
+        # Servers that may see different notes must not share what they derive from them.
+        return base / _digest(root, self.include_globs, self.exclude_globs, self.private_globs)
+
+    def state_root(self) -> Path:
+        return self.state_dir.expanduser().absolute() if self.state_dir else platformdirs.user_state_path(APP, False)
+
+    def state_folder(self, root: Path) -> Path:
+        """Where this vault's journal and write lock go. Users' undo history depends on this name."""
+        return self.state_root() / "vaults" / hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
+def load_settings(**flags: Any) -> Settings:
+    """Settings from the environment, under the flags that were given."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    try:
+        return Settings(**given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        source = f"--{name.replace('_', '-')}" if name in given else f"VAULT_GRAPH_{name.upper()}"
+        raise VaultError(f"{source} cannot be {first['input']!r}. {first['msg']}.") from None

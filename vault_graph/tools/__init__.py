@@ -1,0 +1,1 @@
+"""Each tool, declared once for MCP, the shell and the reference pages."""

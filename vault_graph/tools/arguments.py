@@ -1,0 +1,23 @@
+"""Argument types that tools share."""
+
+import os
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, ValidationInfo
+
+
+def _from_the_root(typed: str, info: ValidationInfo) -> str:
+    """Coding agents pass absolute paths. One that is in the vault counts as its relative form."""
+    roots = (info.context or {}).get("roots", ())
+    inside = (typed.removeprefix(prefix) for root in roots if typed.startswith(prefix := os.path.join(root, "")))
+    return next(inside, typed)
+
+
+VaultPath = Annotated[str, Field(max_length=2000), AfterValidator(_from_the_root)]
+NoteRef = VaultPath
+Folder = VaultPath
+Short = Annotated[str, Field(max_length=2000)]
+Limit = Annotated[int, Field(ge=1, le=200)]
+Offset = Annotated[int, Field(ge=0)]
+DryRun = bool
+Revision = Annotated[str | None, Field(description="From a read; refuses if the note has changed")]

@@ -1,0 +1,128 @@
+"""One open vault: a current index behind one lock."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from vault_graph.disk.files import Files
+from vault_graph.disk.policy import Policy
+from vault_graph.disk.scan import scan
+from vault_graph.errors import VaultError
+from vault_graph.freshness import EVERYTHING, Build, Keeper
+from vault_graph.index.cache import IndexCache
+from vault_graph.index.graph import Index
+from vault_graph.logs import logger
+from vault_graph.progress import Progress
+from vault_graph.settings import Settings
+
+T = TypeVar("T")
+
+# Network drives and some mounts accept a watcher and then report nothing, so a vault in use is walked now and then.
+_AUDIT_SECONDS = 30
+_REST_PER_AUDIT = 200
+
+
+class Vault:
+    def __init__(self, root: Path, settings: Settings) -> None:
+        self.root = root
+        self.settings = settings
+        self.files = Files(root, Policy(root, settings))
+        self.cache_folder = settings.cache_folder(root)
+        self.progress = Progress()
+        self.closing = threading.Event()
+        """Background work stops when this is set."""
+        self._log = logger("vault", vault=str(root))
+        self._lock = threading.RLock()
+        self._cache = IndexCache(self.cache_folder, settings.state_root())
+        self._keeper: Keeper | None = None
+        self._unsaved = False
+        self._saved_version = 0
+        self._services: dict[Callable[[Vault], Any], Any] = {}
+
+    @contextmanager
+    def read(self) -> Iterator[Index]:
+        """The index, whole and current, held still. Waits for the first build."""
+        with self._lock:
+            yield self._current().index
+
+    def refresh(self, *, force: bool = False) -> Build:
+        """Compare every file with the index; with `force`, parse them all again."""
+        with self._lock:
+            if self._keeper is None:
+                return self._open(use_cache=not force).last_build
+            build = self._keeper.build(use_cache=not force)
+            self._unsaved |= not build.from_cache
+            return build
+
+    @property
+    def keeper(self) -> Keeper:
+        with self._lock:
+            return self._keeper or self._open(use_cache=True)
+
+    def service(self, make: Callable[["Vault"], T]) -> T:
+        """The vault's one `make(vault)`, made on first use. If it has a `close`, that runs when the vault closes."""
+        with self._lock:
+            if make not in self._services:
+                self._services[make] = make(self)
+            service: T = self._services[make]
+            return service
+
+    def in_background(self, name: str, work: Callable[[], object]) -> None:
+        def run() -> None:
+            try:
+                work()
+            except Exception:
+                if not self.closing.is_set():
+                    self._log.exception("background_failed", work=name)
+
+        threading.Thread(target=run, name=name, daemon=True).start()
+
+    def save(self) -> None:
+        """Write the cache, if the index has moved on since it was last written."""
+        with self._lock:
+            if self._keeper is None or not (self._unsaved or self._keeper.index.version != self._saved_version):
+                return
+            payload = self._cache.snapshot(self._keeper.index)
+            self._unsaved, self._saved_version = False, self._keeper.index.version
+        self._cache.save(payload)
+
+    def close(self) -> None:
+        self.closing.set()
+        self.progress.cancel()
+        with self._lock:
+            self.save()
+            services, self._services = self._services, {}
+            if self._keeper:
+                self._keeper.watcher.close()
+        for service in services.values():
+            if hasattr(service, "close"):
+                service.close()
+
+    def _open(self, *, use_cache: bool) -> Keeper:
+        keeper = Keeper(self.files, self._cache, self.progress)
+        try:
+            build = keeper.build(use_cache=use_cache)
+        except BaseException:
+            keeper.watcher.close()
+            raise
+        self._keeper = keeper
+        self._unsaved, self._saved_version = bool(build.parsed) or not build.from_cache, keeper.index.version
+        return keeper
+
+    def _current(self) -> Keeper:
+        if self.closing.is_set():
+            raise VaultError("The server is shutting down. Call again once it has restarted.")
+        keeper = self.keeper
+        keeper.catch_up()
+        if time.monotonic() - keeper.walked_at > max(_AUDIT_SECONDS, keeper.walk_seconds * _REST_PER_AUDIT):
+            keeper.walked_at = time.monotonic()
+            self.in_background("audit", lambda: self._audit(keeper))
+        return keeper
+
+    def _audit(self, keeper: Keeper) -> None:
+        listing = scan(self.files, [EVERYTHING])
+        with self._lock:
+            keeper.audit(listing)
