@@ -41,7 +41,6 @@ class Keeper:
         self._log = logger("graph.builder", vault=str(files.root))
         self._followers: list[set[str]] = []
         self._folders: set[str] = set()
-        self._symlinks: dict[str, str] = {}
         self._new_folders: set[str] = set()
         self.walked_at = self.walk_seconds = 0.0
         # The watcher starts before the first walk, so that no edit falls between the two.
@@ -93,7 +92,7 @@ class Keeper:
         """The watcher reports a file's real path, and the index may also know it through a symlink."""
         return {
             link + path[len(real) :] if is_within(path, real) else link
-            for link, real in self._symlinks.items()
+            for link, real in self.index.symlinks.items()
             for path in dirty
             if is_within(path, real) or is_within(real, path)
         }
@@ -138,8 +137,8 @@ class Keeper:
                 path = folder_of(path)
             return path in paths
 
-        self._symlinks = {link: real for link, real in self._symlinks.items() if not is_outdated(link)}
-        self._symlinks |= listing.symlinks
+        self.index.symlinks = {link: real for link, real in self.index.symlinks.items() if not is_outdated(link)}
+        self.index.symlinks |= listing.symlinks
         skipped = {p: why for p, why in self.index.skipped.items() if p in listing.stamps or not is_outdated(p)}
         skipped |= {path: why for path, why in listing.skipped.items() if not self._files.policy.is_private(path)}
         self.index.version += skipped != self.index.skipped

@@ -17,6 +17,7 @@ from vault_graph.index.graph import Index
 from vault_graph.logs import logger
 from vault_graph.progress import Progress
 from vault_graph.settings import Settings
+from vault_graph.writer import Outcome, Planner, Writer
 
 T = TypeVar("T")
 
@@ -38,6 +39,9 @@ class Vault:
         self._lock = threading.RLock()
         self._cache = IndexCache(self.cache_folder, settings.state_root())
         self._keeper: Keeper | None = None
+        self._writer = Writer(self.files, settings)
+        self.journal = self._writer.journal
+        """Use it inside `read` or a planner."""
         self._unsaved = False
         self._saved_version = 0
         self._services: dict[Callable[[Vault], Any], Any] = {}
@@ -47,6 +51,17 @@ class Vault:
         """The index, whole and current, held still. Waits for the first build."""
         with self._lock:
             yield self._current().index
+
+    def write(self, tool: str, planner: Planner, *, dry_run: bool = False) -> Outcome:
+        """Plan against the current index and carry the plan out. Never call it inside `read`."""
+        self.files.policy.check_not_read_only()
+        keeper = self.keeper
+        if dry_run:
+            with self.read():
+                return self._writer.rehearse(keeper, planner)
+        # The write lock comes first, so that reads go on while this waits for another server.
+        with self._writer.lock.held(), self.read():
+            return self._writer.write(keeper, tool, planner)
 
     def refresh(self, *, force: bool = False) -> Build:
         """Compare every file with the index; with `force`, parse them all again."""
@@ -95,6 +110,7 @@ class Vault:
         with self._lock:
             self.save()
             services, self._services = self._services, {}
+            self.journal.close()
             if self._keeper:
                 self._keeper.watcher.close()
         for service in services.values():
@@ -102,6 +118,7 @@ class Vault:
                 service.close()
 
     def _open(self, *, use_cache: bool) -> Keeper:
+        self._writer.recover()
         keeper = Keeper(self.files, self._cache, self.progress)
         try:
             build = keeper.build(use_cache=use_cache)

@@ -2,12 +2,14 @@
 
 import os
 import stat
+import sys
 from contextlib import suppress
 from pathlib import Path
 
 from vault_graph.disk.policy import Policy
 from vault_graph.errors import Refused, VaultError, quoted
 from vault_graph.notes.config import CONFIG_FILES, VaultConfig
+from vault_graph.notes.paths import fold, join
 from vault_graph.notes.text import MAX_NOTE_BYTES, Source
 
 
@@ -51,6 +53,32 @@ class Files:
         if real != path:
             self.policy.check_readable(real)
         return real
+
+    def check_writable(self, path: str, *, trash: bool = False) -> None:
+        self.policy.check_writable(path, trash=trash)
+        self.policy.check_writable(self.real(path), trash=trash)
+
+    def exists(self, path: str) -> bool:
+        """Under this name, or one that differs only in letter case."""
+        return os.path.lexists(self.absolute(self.spelled(path)))
+
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(self.absolute(path))
+
+    def spelled(self, path: str) -> str:
+        """The path with as much of it as exists spelled as it is on disk, so that `inbox` means `Inbox`."""
+        done = ""
+        for name in path.split("/") if path else ():
+            if not os.path.lexists(self.absolute(join(done, name))) or sys.platform != "linux":
+                name = min((n for n in self.names_in(done) if fold(n) == fold(name)), default=name)
+            done = join(done, name)
+        return done
+
+    def names_in(self, folder: str) -> list[str]:
+        try:
+            return os.listdir(self.absolute(folder))
+        except OSError:
+            return []
 
     def read(self, path: str) -> Source:
         """The text of a file that a caller asked for."""

@@ -8,12 +8,11 @@ from typing import Literal
 from wcmatch import glob
 
 from vault_graph.errors import Refused, quoted
-from vault_graph.notes.paths import fold, is_hidden, is_within
+from vault_graph.notes.paths import TRASH, fold, is_hidden, is_within
 from vault_graph.settings import Settings
 
 # file: an attachment, or a note that the globs leave out. Links to it resolve, but it is not read.
 FileKind = Literal["note", "board", "file", "private"]
-TRASH = ".trash"
 _FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.FORCEUNIX | glob.CASE
 
 
@@ -60,10 +59,16 @@ class Policy:
         if self.is_private(path):
             raise Refused("That path is private (VAULT_GRAPH_PRIVATE_GLOBS). Use another.", reason="private")
 
-    def check_writable(self, path: str) -> None:
+    def check_not_read_only(self) -> None:
         if self.read_only:
-            raise Refused("The vault is read-only. Restart without --read-only.", reason="read_only", path=path)
-        self.check_readable(path.removeprefix(TRASH + "/"))
+            raise Refused("The vault is read-only. Restart without --read-only to write.", reason="read_only")
+
+    def check_writable(self, path: str, *, trash: bool = False) -> None:
+        """Only deleting and undoing may name the `trash`."""
+        self.check_not_read_only()
+        if is_within(path, TRASH) and trash:
+            return
+        self.check_readable(path)
         if self._protected(fold(path)):
             raise Refused(
                 f"{path} is read-only (VAULT_GRAPH_READ_ONLY_GLOBS), so nothing was changed.",

@@ -76,6 +76,8 @@ class Index:
         self.by_zk_id: PathsByKey = {}
         self.skipped: dict[str, str] = {}
         """What could not be read, and why."""
+        self.symlinks: dict[str, str] = {}
+        """Each symlink that is followed, and the real path that it leads to."""
         self.version = 0
         self.shape_version = 0
         """Rises only when nodes, edges, names, tags or the vault's settings change."""

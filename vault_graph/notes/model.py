@@ -72,6 +72,7 @@ class Note(NamedTuple):
     created: datetime | None = None
     """From its properties or its name."""
     body_start: int = 0
+    words: int = 0
     problem: str | None = None
     """What could not be read in it, such as broken YAML."""
 

@@ -51,6 +51,7 @@ def _parse_markdown(source: Source, dialect: Dialect) -> Note:
         tasks=tasks,
         created=created or date_in_name(stem),
         body_start=header.body_start,
+        words=len(text[header.body_start :].split()),
         problem=header.problem or date_problem,
     )
 

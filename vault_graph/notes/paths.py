@@ -5,6 +5,7 @@ import unicodedata
 from typing import TypeAlias
 
 NotePath: TypeAlias = str
+TRASH = ".trash"
 
 
 def fold(text: str) -> str:

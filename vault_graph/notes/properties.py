@@ -82,11 +82,19 @@ _YAML = YAMLHandler()
 
 
 def read_header(text: str) -> Header:
+    header = _fenced(text)
+    return read_yaml(text, header) if header.body_start else header
+
+
+def header_end(text: str) -> int:
+    """Where the body starts, without reading the YAML."""
+    return _fenced(text).body_start
+
+
+def _fenced(text: str) -> Header:
     opening = _OPENING.match(text)
     closing = opening and _CLOSING.search(text, opening.end() - 1)
-    if not opening or not closing:
-        return Header()
-    return read_yaml(text, Header(opening.end(), closing.start() + 1, closing.end()))
+    return Header(opening.end(), closing.start() + 1, closing.end()) if opening and closing else Header()
 
 
 def read_yaml(text: str, header: Header) -> Header:

@@ -3,7 +3,9 @@
 import os
 from typing import Annotated
 
-from pydantic import AfterValidator, Field, ValidationInfo
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+
+from vault_graph.notes.parse import MAX_TITLE_CHARS
 
 
 def _from_the_root(typed: str, info: ValidationInfo) -> str:
@@ -17,7 +19,11 @@ VaultPath = Annotated[str, Field(max_length=2000), AfterValidator(_from_the_root
 NoteRef = VaultPath
 Folder = VaultPath
 Short = Annotated[str, Field(max_length=2000)]
+Title = Annotated[str, Field(max_length=MAX_TITLE_CHARS)]
+# Models often send one string where a list of one is due.
+_ONE_IS_A_LIST = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+Words = Annotated[tuple[Short, ...], Field(max_length=100), _ONE_IS_A_LIST]
+Paths = Annotated[tuple[VaultPath, ...], Field(max_length=100), _ONE_IS_A_LIST]
 Limit = Annotated[int, Field(ge=1, le=200)]
-Offset = Annotated[int, Field(ge=0)]
-DryRun = bool
+Offset = Annotated[int, Field(ge=0, lt=10**9)]
 Revision = Annotated[str | None, Field(description="From a read; refuses if the note has changed")]

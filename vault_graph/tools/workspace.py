@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from rapidfuzz import process
 
 from vault_graph.errors import Refused, VaultError, quoted, some_of
+from vault_graph.finder import fulltext
 from vault_graph.locate import locate, vaults_among
 from vault_graph.logs import logger, set_default_vault
 from vault_graph.notes.paths import tidy
@@ -69,6 +70,8 @@ class Workspace:
                 pass
             if not vault.closing.wait(_SETTLE_SECONDS):
                 vault.save()
+                if any(tool.name == "zk_search_notes" for tool in self.tools):
+                    fulltext(vault)
 
     def call(self, name: str, arguments: Mapping[str, Any], roots: Sequence[Path] = ()) -> str:
         """The result as JSON text. Whatever goes wrong is raised as a `VaultError`."""

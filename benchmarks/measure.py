@@ -1,0 +1,84 @@
+"""Servers to measure, and a report that knows its targets."""
+
+import os
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from vault_graph.server.client import Session, connected, own_server
+
+T = TypeVar("T")
+
+
+class Report:
+    def __init__(self) -> None:
+        self.missed: list[str] = []
+
+    def figure(
+        self, name: str, value: float, unit: str = "", *, at_most: float | None = None, at_least: float | None = None
+    ) -> None:
+        verdict = ""
+        if at_most is not None or at_least is not None:
+            met = (at_most is None or value <= at_most) and (at_least is None or value >= at_least)
+            target = f"at most {at_most:g}" if at_most is not None else f"at least {at_least:g}"
+            verdict = f"{target}: {'met' if met else 'MISSED'}"
+            self.missed += [name] * (not met)
+        digits = 0 if value >= 100 else 1 if value >= 10 else 2 if value >= 1 else 3
+        print(f"{name:<68}{value:>10,.{digits}f} {unit:<7}{verdict}", flush=True)
+
+    def finish(self) -> None:
+        sys.exit(f"\nMissed: {'; '.join(self.missed)}" if self.missed else 0)
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="vault-graph-bench-") as folder:
+        yield Path(folder)
+
+
+def own_environment(root: Path) -> dict[str, str]:
+    """A cache and a journal beside the vault, so that a second start on it is a warm one."""
+    return {"VAULT_GRAPH_CACHE_DIR": f"{root}.cache", "VAULT_GRAPH_STATE_DIR": f"{root}.state"}
+
+
+@contextmanager
+def served(root: Path, *flags: str, env: dict[str, str] | None = None) -> Iterator[Session]:
+    """A real client on a new server process, over stdio."""
+    with open(f"{root}.log", "a") as log:
+        transport = own_server("--vault", str(root), *flags, env=own_environment(root) | (env or {}), log=log)
+        with connected(transport) as session:
+            yield session
+
+
+def elapsed_ms(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return (time.perf_counter() - started) * 1000
+
+
+def median_ms(work: Callable[[T], object], inputs: Iterable[T]) -> float:
+    return statistics.median(elapsed_ms(lambda item=item: work(item)) for item in inputs)
+
+
+def children() -> list[int]:
+    """The processes that this one has started and that still run. Linux only, as is `memory_mb`."""
+    return [int(pid) for task in Path("/proc/self/task").iterdir() for pid in (task / "children").read_text().split()]
+
+
+def memory_mb(pid: int | None = None, *, peak: bool = False) -> float:
+    """Resident memory, by default of the newest child: the server."""
+    status = Path(f"/proc/{pid or max(children())}/status").read_text()
+    return int(status.split("VmHWM:" if peak else "VmRSS:")[1].split()[0]) / 1024
+
+
+def shared(*parts: str) -> Path:
+    """A path in the folder of public data that SHARED names."""
+    path = Path(os.environ.get("SHARED", "../shared"), *parts)
+    if not path.exists():
+        sys.exit(f"{path} is missing. Set SHARED to the folder with the public vaults: see docs/development.md.")
+    return path

@@ -1,0 +1,146 @@
+"""The record of changes, for undo and for recovery after a crash. It is user data: see docs/writing.md."""
+
+import secrets
+import sqlite3
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from vault_graph.errors import VaultError
+
+FORMAT_VERSION = 1
+MAX_CHANGES = 1000
+MAX_BYTES = 200_000_000
+
+_SCHEMA = f"""
+PRAGMA auto_vacuum = FULL;
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS changes (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, time TEXT NOT NULL, tool TEXT NOT NULL,
+    path TEXT NOT NULL, state TEXT NOT NULL, undoes TEXT, bytes INTEGER NOT NULL
+);
+CREATE TABLE IF NOT EXISTS steps (
+    change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE, position INTEGER NOT NULL, action TEXT NOT NULL,
+    path TEXT NOT NULL, new_path TEXT, revision TEXT, mode INTEGER, before BLOB, PRIMARY KEY (change, position)
+);
+CREATE INDEX IF NOT EXISTS pending ON changes (state) WHERE state = 'pending';
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+
+class Step(NamedTuple):
+    action: Literal["mkdir", "put", "move", "rmdir"]
+    path: str
+    new_path: str | None = None
+    revision: str | None = None
+    """Of the bytes that a put leaves; none if it removes the file."""
+    mode: int | None = None
+    before: bytes | None = None
+
+
+class Change(NamedTuple):
+    number: int
+    id: str
+    time: str
+    tool: str
+    path: str
+    state: Literal["pending", "done", "undone"]
+    undoes: str | None
+
+
+class Journal:
+    """Used under the vault's lock. Only a write creates its file."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "journal.sqlite3"
+        self._connection: sqlite3.Connection | None = None
+
+    def begin(self, tool: str, path: str, steps: Sequence[Step], undoes: str | None) -> Change:
+        """Record a change as pending, durably, before any file is touched."""
+        befores = [None if step.before is None else zlib.compress(step.before, 1) for step in steps]
+        size = sum(len(before or b"") + 100 for before in befores)
+        fields = (secrets.token_hex(5), datetime.now(UTC).isoformat(timespec="seconds"), tool, path, "pending", undoes)
+        with self._open() as db:
+            number = db.execute("INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", (*fields, size)).lastrowid
+            rows = [(number, at, *step[:-1], befores[at]) for at, step in enumerate(steps)]
+            db.executemany("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        return self._select("number = ?", number)[0]
+
+    def finish(self, change: Change) -> None:
+        with self._open() as db:
+            db.execute("UPDATE changes SET state = 'done' WHERE number = ?", (change.number,))
+            # Undoing an undo puts the first change back in force, and so on down the chain.
+            undone, state = change.undoes, "undone"
+            while row := db.execute("SELECT undoes FROM changes WHERE id = ?", (undone,)).fetchone():
+                db.execute("UPDATE changes SET state = ? WHERE id = ?", (state, undone))
+                undone, state = row[0], "done" if state == "undone" else "undone"
+            count, size = db.execute("SELECT count(*), total(bytes) FROM changes").fetchone()
+            while count > 1 and (count > MAX_CHANGES or size > MAX_BYTES):
+                oldest, freed = db.execute("SELECT number, bytes FROM changes ORDER BY number LIMIT 1").fetchone()
+                db.execute("DELETE FROM changes WHERE number = ?", (oldest,))
+                count, size = count - 1, size - freed
+
+    def discard(self, change: Change) -> None:
+        with self._open() as db:
+            db.execute("DELETE FROM changes WHERE number = ?", (change.number,))
+
+    def pending(self) -> list[Change]:
+        return self._select("state = 'pending'")
+
+    def since(self, number: int) -> list[Change]:
+        """The finished changes after this one, newest first."""
+        return self._select("number > ? AND state != 'pending'", number)
+
+    def steps(self, change: Change, *, with_bytes: bool = True) -> list[Step]:
+        before = "before" if with_bytes else "NULL"
+        query = f"SELECT action, path, new_path, revision, mode, {before} FROM steps WHERE change = ? ORDER BY position"
+        with self._open() as db:
+            steps = map(Step._make, db.execute(query, (change.number,)))
+            return [step._replace(before=step.before and zlib.decompress(step.before)) for step in steps]
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def _select(self, condition: str, *values: object) -> list[Change]:
+        if not self.path.exists():
+            return []
+        query = (
+            f"SELECT number, id, time, tool, path, state, undoes FROM changes WHERE {condition} ORDER BY number DESC"
+        )
+        with self._open() as db:
+            return list(map(Change._make, db.execute(query, values)))
+
+    @contextmanager
+    def _open(self) -> Iterator[sqlite3.Connection]:
+        """One transaction."""
+        try:
+            if not self.path.exists():
+                self.close()
+            self._connection = self._connection or self._connect()
+            with self._connection:
+                yield self._connection
+        except (sqlite3.Error, zlib.error, OSError) as error:
+            raise VaultError(
+                f"The undo journal {self.path} cannot be used ({error}), so nothing was changed. "
+                "Free some disk space or, if the file is damaged, move it away."
+            ) from None
+
+    def _connect(self) -> sqlite3.Connection:
+        self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        if not self.path.exists():  # Closing any handle on a file would drop this process's SQLite locks on it.
+            self.path.touch(0o600)
+        db = sqlite3.connect(self.path, timeout=30, check_same_thread=False)
+        version = db.execute("PRAGMA user_version").fetchone()[0]
+        if version > FORMAT_VERSION:
+            db.close()
+            raise VaultError(f"A newer Vault Graph wrote the undo journal {self.path}. Upgrade to write to this vault.")
+        if version == 0:
+            db.executescript(_SCHEMA)
+        db.executescript("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
+        return db

@@ -1,0 +1,1 @@
+"""Pure planners: an intent and the index in, a `Plan` out."""

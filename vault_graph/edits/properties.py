@@ -1,0 +1,125 @@
+"""Sets and removes properties by changing only their own text. A header is never written out afresh."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from vault_graph.edits.draft import Draft
+from vault_graph.errors import VaultError, quoted
+from vault_graph.notes.changes import Splice, spliced
+from vault_graph.notes.paths import fold
+from vault_graph.notes.properties import Entry, Header, read_header
+from vault_graph.notes.text import line_end_of
+from vault_graph.notes.yaml_text import after_key, double_quoted, header_text, inline
+
+_UNCLOSED_HEADER = re.compile(r"---[ \t]*[\r\n]+[\w -]+:\s")
+_LINE_BREAK = re.compile(r"\r\n|\r|\n|\Z")
+
+
+def set_properties(draft: Draft, path: str, values: Mapping[str, Any], remove: Collection[str] = ()) -> None:
+    draft.rewrite(path, with_properties(draft.text(path), path, values, remove))
+
+
+def with_properties(text: str, path: str, values: Mapping[str, Any], remove: Collection[str] = ()) -> str:
+    """Keys compare without letter case, as in Obsidian. `path` is for messages."""
+    keys = [fold(key) for key in (*values, *set(remove))]
+    if not all(key.strip() for key in values) or len(set(keys)) < len(keys):
+        raise VaultError("A property's name is empty, or is given twice. Name each one once, to set or to remove.")
+    header, line_end = read_header(text), line_end_of(text)
+    if header.problem:
+        raise VaultError(f"Cannot change properties in {path}: {header.problem}. Mend that with zk_edit_note first.")
+    if header.in_braces or (not header.body_start and _UNCLOSED_HEADER.match(text)):
+        fault = "is written in {braces}" if header.in_braces else "opens at line 1 and has no closing ---"
+        raise VaultError(f"The header of {path} {fault}. Change it with zk_edit_note.")
+    if header.body_start:
+        changed = spliced(text, _splices(text, header, values, remove, line_end))
+    else:
+        changed = header_text(values, line_end) + text if values else text
+    _verify(header, read_header(changed), path, values, set(keys))
+    return changed
+
+
+def _splices(
+    text: str, header: Header, values: Mapping[str, Any], remove: Collection[str], line_end: str
+) -> list[Splice]:
+    by_key: dict[str, list[Entry]] = {}
+    for entry in header.entries:
+        by_key.setdefault(fold(entry.key.text), []).append(entry)
+    splices = [
+        Splice(_line_start(text, entry.key.start), _line_break(text, _value_end(text, entry)).end(), "")
+        for key in set(remove)
+        for entry in by_key.get(fold(key), ())
+    ]
+    first_key = header.entries[0].key.start if header.entries else header.end
+    indent, added = text[_line_start(text, first_key) : first_key], ""
+    for key, value in values.items():
+        if fold(key) not in by_key:
+            added += f"{indent}{inline(key)}:{after_key(value, line_end + indent)}{line_end}"
+        for entry in by_key.get(fold(key), ()):
+            if repr(old := header.values[entry.key.text]) != repr(value):
+                splices.append(_replaced(text, entry, old, value, line_end + indent))
+    return [*splices, Splice(header.end, header.end, added)]
+
+
+def _replaced(text: str, entry: Entry, old: Any, value: Any, new_line: str) -> Splice:
+    """The new value in the old one's style, with the comments around it."""
+    colon, end = text.find(":", entry.key.end) + 1, _value_end(text, entry)
+    key_line_end = _line_break(text, colon).start()
+    is_list = isinstance(value, list) and bool(value)
+    if entry.is_block:
+        rest_of_key_line, end = text[colon:key_line_end], _line_break(text, end).start()
+        if is_list and isinstance(old, list) and (items := _list_lines(text, entry, old, value, key_line_end)):
+            return Splice(key_line_end, end, items)
+        written = after_key(value, new_line)
+        return Splice(colon, end, rest_of_key_line + written if is_list else written + rest_of_key_line)
+    if is_list and not isinstance(old, list):
+        end_of_line = _line_break(text, end).start()
+        return Splice(colon, end_of_line, text[end:end_of_line].rstrip() + after_key(value, new_line))
+    if value is None or end <= colon:
+        return Splice(colon, end, after_key(value))
+    style = entry.scalars[0].style if isinstance(old, str) and isinstance(value, str) and entry.scalars else ""
+    if style == "'" and value.isprintable():
+        return Splice(entry.start, end, "'" + value.replace("'", "''") + "'")
+    return Splice(entry.start, end, double_quoted(value) if style == '"' else inline(value))
+
+
+def _list_lines(text: str, entry: Entry, old: list[Any], new: list[Any], start: int) -> str | None:
+    """A list with an item a line. Items that stay keep their own text, and the comments above and beside them."""
+    if len(entry.scalars) != len(old) or any(isinstance(item, list | dict | None) for item in old):
+        return None
+    kept: dict[str, list[str]] = {}
+    for item, scalar in zip(old, entry.scalars, strict=True):
+        end = _line_break(text, scalar.start + len(text[scalar.start : scalar.end].rstrip())).start()
+        kept.setdefault(repr(item), []).append(text[start:end])
+        start = end
+    line = text[_line_start(text, entry.scalars[0].start) : entry.scalars[0].start]
+    lead = line_end_of(text) + line[: len(line) - len(line.lstrip())] + "- "
+    return "".join(kept[repr(item)].pop(0) if kept.get(repr(item)) else lead + inline(item) for item in new)
+
+
+def _verify(before: Header, after: Header, path: str, values: Mapping[str, Any], touched: set[str]) -> None:
+    """Read the result back, so that YAML too odd for us to edit is refused and never damaged."""
+
+    def others(header: Header) -> list[tuple[str, Any]]:
+        return [(key, value) for key, value in header.values.items() if fold(key) not in touched]
+
+    wanted = read_header(header_text(values))
+    written = {fold(key): value for key, value in after.values.items() if fold(key) in touched}
+    if wanted.problem:
+        raise VaultError(f"Cannot write those values to {path}: {wanted.problem}.")
+    if after.problem or others(after) != others(before) or written != {fold(k): v for k, v in wanted.values.items()}:
+        names = quoted(", ".join(sorted(touched)))
+        raise VaultError(f"Changing {names} would disturb other YAML in {path}, such as an anchor. Use zk_edit_note.")
+
+
+def _value_end(text: str, entry: Entry) -> int:
+    """A `|` or `>` value's span takes in the line ends after it."""
+    return entry.key.end + len(text[entry.key.end : entry.end].rstrip())
+
+
+def _line_start(text: str, offset: int) -> int:
+    return max(text.rfind("\n", 0, offset), text.rfind("\r", 0, offset)) + 1
+
+
+def _line_break(text: str, offset: int) -> re.Match[str]:
+    return next(_LINE_BREAK.finditer(text, offset))

@@ -1,0 +1,167 @@
+"""Moves a note, attachment or folder so that every link opens what it opened before."""
+
+import posixpath
+from collections.abc import Iterator
+
+from vault_graph.edits.draft import Draft
+from vault_graph.edits.filenames import new_path
+from vault_graph.edits.linking import retargeted
+from vault_graph.errors import Refused, VaultError
+from vault_graph.index.graph import Index
+from vault_graph.index.names import name_key
+from vault_graph.notes.changes import Move, Splice, after_moves, spliced
+from vault_graph.notes.config import APP_FILE
+from vault_graph.notes.model import Link, Note
+from vault_graph.notes.parse import parse
+from vault_graph.notes.paths import fold, folder_of, has_md, is_within, join, name_of, stem_of, tidy, without_md
+from vault_graph.notes.text import Source
+
+
+class Relinker:
+    """What each link must open once these moves are made."""
+
+    def __init__(self, index: Index, moves: list[Move]) -> None:
+        self._index = index
+        self.moved = {path: after_moves(path, moves) for move in moves for path in files_at(index, move.old)}
+        notes = (index.notes[path] for path in self.moved if path in index.notes)
+        titles = {note.path: note.title for note in notes if note.title != stem_of(note.path)}
+        self.names = index.names.after(self.moved, titles)
+        self._keys = {key for pair in self.moved.items() for path in pair for key in index.names.keys_for(path)}
+        self._keys.update(map(name_key, titles.values()))
+        self._prefers_relative = index.config.get(APP_FILE, "newLinkFormat", default="") == "relative"
+
+    def concerned(self) -> set[str]:
+        """The indexed files that may hold such links: those that move, and those that use an old or a new name."""
+        index = self._index
+        linking = set().union(*(index.mentions.get(key, ()) for key in self._keys))
+        return linking | (self.moved.keys() & index.resolved.keys())
+
+    def astray(self, note: Note, *, only_broken: bool = False) -> Iterator[tuple[Link, str]]:
+        """The links that the moves would break or send elsewhere, each with the file that it opens now."""
+        source = self.place(note.path)
+        for link in note.links:
+            if link.target and (source != note.path or name_key(link.target) in self._keys):
+                was = self._index.names.follow(link, note.path)
+                if was is not None and not self._survives(link, note.path, was, only_broken):
+                    yield link, was
+
+    def place(self, path: str) -> str:
+        return self.moved.get(path, path)
+
+    def is_relative(self, link: Link, source: str, was: str) -> bool:
+        """Other programs read a Markdown link from the note's own folder, so one that works that way must go on to."""
+        if link.target.startswith(("./", "../")):
+            return True
+        if link.form == "file" or not _leads_from_folder(link, source, was):
+            return False
+        if self._prefers_relative:
+            return True
+        is_bare = "/" not in link.target or not folder_of(source)
+        return link.form in ("markdown", "definition") and not (is_bare and self._index.config.is_obsidian)
+
+    def _survives(self, link: Link, source: str, was: str, in_any_form: bool) -> bool:
+        target, new_source = self.place(was), self.place(source)
+        if self.names.follow(link, new_source) != target:
+            return False
+        if in_any_form:
+            return True
+        if name_of(was) != name_of(target) and name_key(link.target) == name_key(target):
+            return stem_of(link.target) == stem_of(target)  # Only the letter case changes, and links follow it.
+        return not self.is_relative(link, source, was) or _leads_from_folder(link, new_source, target)
+
+
+def files_at(index: Index, path: str) -> list[str]:
+    """The file, or all the files in the folder."""
+    return [path] if path in index.files else [file for file in index.files if is_within(file, path)]
+
+
+def move(draft: Draft, old: str, typed: str) -> str:
+    """Gives the new path. `typed` may leave out the extension, or be a folder to move into."""
+    new = _destination(draft, old, typed)
+    check_movable(draft, Move(old, new))
+    relinker = Relinker(draft.index, [Move(old, new)])
+    sources = relinker.concerned() | set(draft.written) | set(_unindexed_linkers(draft, relinker))
+    # A note that is known under two names, through a symlink, changes once.
+    for source in {draft.shelf.real(path): path for path in sorted(sources)}.values():
+        _mend_links(draft, relinker, source)
+    draft.moves.append(Move(old, new))
+    return new
+
+
+def check_movable(draft: Draft, move: Move) -> None:
+    index, shelf = draft.index, draft.shelf
+    for path in files_at(index, move.old):
+        if path in index.private:
+            raise Refused(f"{move.old} holds private notes, so it cannot be moved.", reason="private", path=move.old)
+        shelf.check_writable(path)
+        shelf.check_writable(after_moves(path, [move]), trash=True)
+    for link, real in index.symlinks.items():
+        if is_within(link, move.old) or is_within(real, move.old) or is_within(move.old, link):
+            raise VaultError(f"The symlink {link} would break. Move {move.old} by hand, or remove the symlink first.")
+
+
+def _destination(draft: Draft, old: str, typed: str) -> str:
+    shelf, path, is_file = draft.shelf, tidy(typed), old in draft.index.files
+    if not typed.strip():
+        raise VaultError("new_path is empty. Give the new path from the vault's root.")
+    shelf.check_writable(path)
+    extension = posixpath.splitext(old)[1] if is_file else ""
+    into = shelf.spelled(path)
+    # Beside a folder `Plans`, the note `Plans.md` is a different thing; so only a closing slash moves a namesake in.
+    is_namesake = fold(name_of(path)) == fold(stem_of(old))
+    if typed.strip().endswith(("/", "\\")) or (shelf.is_folder(into) and not is_namesake):
+        path = join(into, name_of(old))
+    elif not path.lower().endswith(extension.lower()):
+        path += extension
+    if name_of(path) == name_of(old):  # A name that the file already has is not ours to fault.
+        path = join(folder_of(new_path(draft, join(folder_of(path), "_"))), name_of(old))
+    else:
+        path = new_path(draft, path)
+    path = join(shelf.real(folder_of(path)), name_of(path))
+    if is_within(path, old):
+        raise VaultError(f"{old} is already there." if path == old else f"{old} cannot move into itself.")
+    if taken := [other for other in draft.index.names.at(path) if other != old]:
+        raise VaultError(f"{taken[0]} already exists. Choose another name.")
+    return path
+
+
+def _mend_links(draft: Draft, relinker: Relinker, path: str) -> None:
+    text, note, names = draft.text(path), draft.note(path), relinker.names
+    source, splices = relinker.place(path), []
+    for link, was in relinker.astray(note):
+        relative = relinker.is_relative(link, path, was)
+        written = retargeted(link, text, was, relinker.place(was), source, names, relative=relative)
+        splices.append(Splice(link.start, link.end, written))
+    if not splices:
+        return
+    draft.rewrite(path, spliced(text, set(splices)))
+    before = [(link.subpath, draft.index.names.follow(link, path)) for link in note.links]
+    after = [(link.subpath, names.follow(link, source)) for link in draft.note(path).links]
+    if len(after) != len(before) or any(
+        was is not None and (subpath, relinker.place(was)) != now
+        for (subpath, was), now in zip(before, after, strict=True)
+    ):
+        raise VaultError(f"The new name cannot be written in the links of {path}. Choose one with fewer signs in it.")
+
+
+def _unindexed_linkers(draft: Draft, relinker: Relinker) -> Iterator[str]:
+    """Notes that the index leaves out have links too. A private one is only checked, and never named."""
+    index = draft.index
+    for path in sorted(index.files.keys() - index.resolved.keys()):
+        if has_md(path) or path.lower().endswith((".canvas", ".base")):
+            try:
+                # Without its zero bytes, the ASCII in a UTF-16 file can be read well enough to find a link.
+                text = draft.shelf.read_bytes(path).replace(b"\0", b"").decode("utf-8-sig", "replace")
+            except VaultError:
+                continue
+            if any(relinker.astray(parse(Source(path, text, ""), index.dialect))):
+                if path in index.private:
+                    raise Refused(
+                        "The move would break a link in a private note, so nothing was changed.", reason="private"
+                    )
+                yield path
+
+
+def _leads_from_folder(link: Link, source: str, target: str) -> bool:
+    path = posixpath.normpath(posixpath.join(folder_of(source), link.target))
+    return fold(without_md(path)) == fold(without_md(target))

@@ -1,0 +1,76 @@
+"""Renames a tag, and the tags nested in it, wherever they are written."""
+
+from collections.abc import Iterator
+
+from vault_graph.edits.draft import Draft
+from vault_graph.edits.properties import with_properties
+from vault_graph.errors import VaultError, quoted
+from vault_graph.notes.changes import Splice, spliced
+from vault_graph.notes.mask import visible
+from vault_graph.notes.model import Dialect
+from vault_graph.notes.paths import fold
+from vault_graph.notes.properties import read_header
+from vault_graph.notes.tags import TAG_NAME, Tag, body_tags, is_under, tag_entries, tag_key, value_tags
+from vault_graph.notes.yaml_text import double_quoted, inline
+
+
+def rename_tag(draft: Draft, old: str, new: str) -> list[str]:
+    """Gives the notes that have the tag."""
+    index, old_key, new_name = draft.index, tag_key(old), new.strip().lstrip("#")
+    if not TAG_NAME.fullmatch(new_name) or not all(new_name.split("/")):
+        raise VaultError(f"{quoted(new)} is no tag. Use letters, digits, _, - and /, and not digits alone.")
+    paths = sorted({path for tag, tagged in index.tagged.items() if is_under(tag, old_key) for path in tagged})
+    if not paths:
+        raise VaultError(f"No note has the tag {quoted(old)}. See zk_list_tags.")
+    # A note that is known under two names, through a symlink, changes once.
+    for path in {draft.shelf.real(path): path for path in paths}.values():
+        wanted = {fold(_renamed(tag, old_key, new_name)) for tag in draft.note(path).tags}
+        text = draft.text(path)
+        changed = spliced(text, _splices(text, old_key, new_name, index.dialect))
+        draft.rewrite(path, _without_repeats(changed, path, fold(new_name), index.dialect))
+        if set(draft.note(path).tags) != wanted:
+            raise VaultError(
+                f"The tag is written in an unusual way in {path}. Change it there with zk_edit_note first."
+            )
+    return paths
+
+
+def _renamed(tag: str, old_key: str, new_name: str) -> str:
+    return "/".join([new_name, *tag.split("/")[old_key.count("/") + 1 :]]) if is_under(fold(tag), old_key) else tag
+
+
+def _splices(text: str, old_key: str, new_name: str, dialect: Dialect) -> Iterator[Splice]:
+    def changes(tags: list[Tag]) -> list[Splice]:
+        return [
+            Splice(start, end, new) for name, start, end in tags if (new := _renamed(name, old_key, new_name)) != name
+        ]
+
+    header = read_header(text)
+    yield from changes(body_tags(visible(text, header.body_start), dialect))
+    for entry in tag_entries(header, dialect):
+        in_list = isinstance(header.values[entry.key.text], list)
+        for scalar in entry.scalars:
+            if inside := changes(value_tags(scalar.text, in_list, dialect)):
+                value, source = spliced(scalar.text, inside), text[scalar.start : scalar.end]
+                if not scalar.style and all(inline(change.text) != change.text for change in inside):
+                    yield Splice(
+                        scalar.start, scalar.end, double_quoted(value)
+                    )  # Unquoted, `null` or `1e3` is no text.
+                elif scalar.text in source:
+                    yield Splice(scalar.start, scalar.end, source.replace(scalar.text, value, 1))
+                else:
+                    yield Splice(scalar.start, scalar.start + len(source.rstrip()), double_quoted(value))
+
+
+def _without_repeats(text: str, path: str, new_key: str, dialect: Dialect) -> str:
+    """Merging two tags would leave a list with the same one twice."""
+    header = read_header(text)
+    for entry in tag_entries(header, dialect):
+        if isinstance(items := header.values[entry.key.text], list):
+            keys = [tag_key(str(item)) for item in items]
+            kept = [
+                item for at, item in enumerate(items) if not is_under(keys[at], new_key) or keys.index(keys[at]) == at
+            ]
+            if kept != items:
+                text = with_properties(text, path, {entry.key.text: kept})
+    return text

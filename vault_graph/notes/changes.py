@@ -1,0 +1,118 @@
+"""An edit as data."""
+
+import difflib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from os.path import commonprefix
+from typing import NamedTuple
+
+from vault_graph.notes.paths import is_within
+
+MAX_DIFF_CHARS = 1500
+_MOST_LINES_COMPARED = 400
+_DIFF_LINE_CHARS = 200
+_CONTEXT_CHARS = 40
+
+
+class Splice(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+class Put(NamedTuple):
+    """A file's bytes change. With no `before` it is created; with no `after`, removed."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+    mode: int | None = None
+    """For a file that undo brings back."""
+
+
+class Move(NamedTuple):
+    """A file or a whole folder."""
+
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Carried out in this order: the puts, at the paths that files have now; then the moves; then the folders go."""
+
+    path: str
+    """What the change is about, where it will be afterwards."""
+    puts: tuple[Put, ...] = ()
+    moves: tuple[Move, ...] = ()
+    emptied_folders: tuple[str, ...] = ()
+    undoes: str | None = None
+
+    @property
+    def paths(self) -> list[str]:
+        return [*(put.path for put in self.puts), *chain(*self.moves)]
+
+
+def spliced(text: str, splices: Iterable[Splice]) -> str:
+    """The splices must not overlap."""
+    pieces, done = [], 0
+    for start, end, replacement in sorted(splices, key=lambda splice: splice[:2]):
+        pieces += [text[done:start], replacement]
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def after_moves(path: str, moves: Iterable[Move]) -> str:
+    for old, new in moves:
+        if is_within(path, old):
+            path = new + path[len(old) :]
+    return path
+
+
+def short_diff(plan: Plan) -> str:
+    """Changed lines only, each run under its line number."""
+    lines = chain((f"move {old} -> {new}" for old, new in plan.moves), chain.from_iterable(map(_put_diff, plan.puts)))
+    shown: list[str] = []
+    size = 0
+    for line in lines:
+        if size > MAX_DIFF_CHARS:
+            shown.append(f"… cut; {len(plan.puts) + len(plan.moves)} file(s) change in all")
+            break
+        shown.append(line if len(line) <= _DIFF_LINE_CHARS else line[:_DIFF_LINE_CHARS] + "…")
+        size += len(shown[-1]) + 1
+    return "\n".join(shown)
+
+
+def _put_diff(put: Put) -> Iterator[str]:
+    yield f"{'create' if put.before is None else 'delete' if put.after is None else 'edit'} {put.path}"
+    old, new = ((data or b"").decode("utf-8-sig", "replace").splitlines() for data in (put.before, put.after))
+    for old_from, old_to, new_from, new_to in _differing_runs(old, new):
+        yield f"@@ {new_from + 1}"
+        removed, added = old[old_from:old_to], new[new_from:new_to]
+        if len(removed) == len(added) == 1:
+            removed, added = _near_the_change(removed[0], added[0])
+        yield from ("-" + line for line in removed)
+        yield from ("+" + line for line in added)
+
+
+def _near_the_change(old: str, new: str) -> tuple[list[str], list[str]]:
+    """In a note a line is a paragraph, of which little is needed to see what changed."""
+    start = max(len(commonprefix([old, new])) - _CONTEXT_CHARS, 0)
+    end = max(len(commonprefix([old[start:][::-1], new[start:][::-1]])) - _CONTEXT_CHARS, 0)
+    cut_old, cut_new = ("…" * (start > 0) + line[start : len(line) - end] + "…" * (end > 0) for line in (old, new))
+    return [cut_old], [cut_new]
+
+
+def _differing_runs(old: list[str], new: list[str]) -> list[tuple[int, int, int, int]]:
+    """difflib is quadratic, so it sees only what lies between the first and the last difference, if that is short."""
+    shorter = min(len(old), len(new))
+    head = next((at for at in range(shorter) if old[at] != new[at]), shorter)
+    tail = next((at for at in range(shorter - head) if old[-1 - at] != new[-1 - at]), shorter - head)
+    old_end, new_end = len(old) - tail, len(new) - tail
+    if max(old_end, new_end) - head <= _MOST_LINES_COMPARED:
+        runs = difflib.SequenceMatcher(None, old[head:old_end], new[head:new_end]).get_opcodes()
+        return [(head + a, head + b, head + c, head + d) for kind, a, b, c, d in runs if kind != "equal"]
+    if old_end == new_end:
+        return [(at, at + 1, at, at + 1) for at in range(head, old_end) if old[at] != new[at]]
+    return [(head, old_end, head, new_end)]

@@ -1,0 +1,79 @@
+"""The part of a note that a heading or a block ID names."""
+
+import re
+from typing import NamedTuple
+
+from vault_graph.errors import VaultError, quoted, some_of
+from vault_graph.notes.model import Heading, Note
+from vault_graph.notes.paths import fold
+from vault_graph.notes.text import with_plain_line_ends
+
+_NOT_IN_A_LINK = re.compile(r"[!-/:-@\[-`{-~\s]+")
+_ITEM_OR_HEADING = re.compile(r"[ \t]*(?:[-*+]|\d+[.)]|#+)[ \t]")
+
+
+class Section(NamedTuple):
+    start: int
+    content_start: int
+    """Past the heading."""
+    end: int
+
+
+def heading_key(text: str) -> str:
+    """How Obsidian compares a link's `#Heading` with a heading: without case or punctuation."""
+    return _NOT_IN_A_LINK.sub(" ", fold(text)).strip()
+
+
+def find_section(note: Note, text: str, name: str, *, only_one: bool = False) -> Section:
+    """`Heading`, `Parent#Child` or `^block`. Of several, the first, as in Obsidian, unless `only_one` is asked for."""
+    bare = name.strip().lstrip("#").strip()
+    if bare.startswith("^"):
+        return _block(note, text, bare[1:])
+    found = headings_named(note, bare)
+    if not found:
+        known = some_of([heading.text[:80] for heading in note.headings], 20) or "none"
+        raise VaultError(f"{note.path} has no heading {quoted(bare)}. Its headings: {known}.")
+    if only_one and len(found) > 1:
+        lines = some_of(heading.line for heading in found)
+        raise VaultError(f"{note.path} has {quoted(bare)} at lines {lines}. Give Parent#Heading, or use zk_edit_note.")
+    return section_under(note, text, found[0])
+
+
+def headings_named(note: Note, name: str) -> list[Heading]:
+    if exact := [heading for heading in note.headings if fold(heading.text) == fold(name)]:
+        return exact
+    *parents, last = [heading_key(part) for part in name.split("#") if part.strip()] or [""]
+    found, above = [], list[tuple[int, str]]()
+    for heading in note.headings:
+        key = heading_key(heading.text)
+        above = [outer for outer in above if outer[0] < heading.level]
+        outer_keys = iter(outer_key for _, outer_key in above)
+        if key and (key == heading_key(name) or (key == last and all(parent in outer_keys for parent in parents))):
+            found.append(heading)
+        above.append((heading.level, key))
+    return found
+
+
+def section_under(note: Note, text: str, heading: Heading) -> Section:
+    """Up to the next heading of its level or above."""
+    following = (other.start for other in note.headings if other.start > heading.start and other.level <= heading.level)
+    return Section(heading.start, heading.end, next(following, len(text)))
+
+
+def _block(note: Note, text: str, block_id: str) -> Section:
+    block = next((block for block in note.blocks if fold(block.id) == fold(block_id)), None)
+    if block is None:
+        known = some_of("^" + block.id for block in note.blocks) or "none"
+        raise VaultError(f"{note.path} has no block {quoted('^' + block_id)}. Its blocks: {known}.")
+    lines = with_plain_line_ends(text).split("\n")[: block.line]
+    body_line = with_plain_line_ends(text).count("\n", 0, note.body_start)
+    first = len(lines) - 1
+    stands_alone = lines[first].strip().startswith("^")  # It then names the whole list, quote or table above it.
+    while stands_alone and first > body_line and not lines[first - 1].strip():
+        first -= 1
+    while first > body_line and lines[first - 1].strip() and not lines[first - 1].startswith("#"):
+        if not stands_alone and _ITEM_OR_HEADING.match(lines[first]):
+            break
+        first -= 1
+    start = sum(len(line) + 1 for line in lines[:first])
+    return Section(start, start, min(len(text), sum(len(line) + 1 for line in lines)))

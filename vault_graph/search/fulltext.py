@@ -1,0 +1,210 @@
+"""The full-text index: SQLite FTS5, in the cache folder, shared by all the servers on a vault."""
+
+import sqlite3
+import threading
+import unicodedata
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from vault_graph.errors import VaultError
+from vault_graph.logs import logger
+from vault_graph.notes.model import Note
+from vault_graph.notes.paths import NotePath, stem_of
+from vault_graph.notes.text import with_line_ends
+from vault_graph.progress import Progress
+from vault_graph.search.patterns import Finder
+from vault_graph.search.syntax import EVERY_NOTE, Query, parse_query
+from vault_graph.search.tokens import searchable
+
+T = TypeVar("T")
+Loader = Callable[[NotePath], tuple[Note, str] | None]
+"""A note and its text as they are on disk now; None if it is gone."""
+
+_TOKENIZER = "unicode61 remove_diacritics 0 categories 'L* N* Co M*'"
+_SCHEMA = f"""
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+PRAGMA journal_size_limit = 4000000;
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS notes (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, revision TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, title TEXT, aliases TEXT, body TEXT);
+CREATE VIRTUAL TABLE IF NOT EXISTS stems
+    USING fts5 (title, aliases, body, every, content='', tokenize="porter {_TOKENIZER}");
+CREATE VIRTUAL TABLE IF NOT EXISTS words
+    USING fts5 (text, content='', detail=none, columnsize=0, tokenize="{_TOKENIZER}");
+CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (words, row);
+COMMIT;
+"""
+_RANKED = """
+SELECT path, -bm25(stems, 8, 6, 1, 0) AS score FROM stems JOIN notes ON notes.id = stems.rowid
+WHERE stems MATCH ? ORDER BY score DESC, path LIMIT ?
+"""
+_BATCH = 500
+_MOST_COMPLETIONS = 100
+
+
+class FullText:
+    """It never takes the vault's lock, so it may be used with or without that held."""
+
+    def __init__(self, path: Path, load: Loader, progress: Progress) -> None:
+        self._path = path
+        self._load = load
+        self._progress = progress
+        self._lock = threading.RLock()
+        self._db: sqlite3.Connection | None = None
+        self._in_memory = False
+        self._news = threading.Lock()
+        self._revisions: dict[NotePath, str] = {}
+        self._unchecked: set[NotePath] | None = None
+        """None stands for every note."""
+
+    def expect(self, revisions: Mapping[NotePath, str | None], *, everything: bool) -> None:
+        """Hear of notes that changed or (None) went. The work waits for the next search, or `catch_up`."""
+        with self._news:
+            if everything:
+                self._revisions, self._unchecked = {}, None
+            for path, revision in revisions.items():
+                if revision is None:
+                    self._revisions.pop(path, None)
+                else:
+                    self._revisions[path] = revision
+            if self._unchecked is not None:
+                self._unchecked.update(revisions)
+
+    def catch_up(self) -> None:
+        self._use(lambda _: None)
+
+    def parse(self, text: str) -> Query:
+        return parse_query(text, self._words_starting)
+
+    def ranked(self, expression: str, most: int = -1) -> list[tuple[NotePath, float]]:
+        """The notes that match a `Query.expression`, with their BM25 scores, best first."""
+        return self._use(lambda db: db.execute(_RANKED, (expression, most)).fetchall()) if expression else []
+
+    def count(self, expression: str) -> int:
+        query = "SELECT count(*) FROM stems WHERE stems MATCH ?"
+        return int(self._use(lambda db: db.execute(query, (expression,)).fetchone()[0])) if expression else 0
+
+    def text(self, path: NotePath) -> str:
+        """A note's whole text, in NFC, with `\\n` line ends."""
+        query = "SELECT body FROM texts JOIN notes USING (id) WHERE path = ?"
+        row = self._use(lambda db: db.execute(query, (path,)).fetchone())
+        return str(row[0]) if row else ""
+
+    def scan(self, finders: list[Finder], among: Collection[NotePath]) -> dict[NotePath, int]:
+        """The notes in which every finder finds something, with the first one's offset."""
+
+        def search(db: sqlite3.Connection) -> dict[NotePath, int]:
+            rows = db.execute("SELECT path, body FROM notes JOIN texts USING (id)")
+            hits = ((path, body, finders[0](body)) for path, body in rows if path in among)
+            return {path: at for path, body, at in hits if at >= 0 and all(find(body) >= 0 for find in finders[1:])}
+
+        return self._use(search)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._db:
+                self._db.close()
+                self._db = None
+
+    def _words_starting(self, prefix: str) -> list[str] | None:
+        """None if there are too many to list."""
+        query = "SELECT term FROM vocabulary WHERE term >= ? AND term < ? LIMIT ?"
+        rows = self._use(
+            lambda db: db.execute(query, (prefix, prefix + "\U0010ffff", _MOST_COMPLETIONS + 1)).fetchall()
+        )
+        return None if len(rows) > _MOST_COMPLETIONS else [term for (term,) in rows]
+
+    def _use(self, query: Callable[[sqlite3.Connection], T]) -> T:
+        """Query the current index. A file that cannot be used is dropped, and this server goes on in memory."""
+        with self._lock:
+            try:
+                return query(self._current())
+            except (sqlite3.Error, OSError) as error:
+                if self._in_memory or getattr(error, "sqlite_errorname", "") == "SQLITE_ERROR":
+                    raise VaultError(f"The search failed ({error}). Try a shorter, simpler query.") from None
+                logger("search.fulltext").warning("cache_ignored", cause=str(error))
+                self.close()
+                if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                    _remove(self._path.parent, self._path.name + "*")
+                self._in_memory = True
+                return self._use(query)
+
+    def _current(self) -> sqlite3.Connection:
+        if self._db is None:
+            self._db, self._unchecked = self._connect(), None
+        with self._news:
+            unchecked, self._unchecked = self._unchecked, set()
+            wanted = dict(self._revisions) if unchecked is None else {p: self._revisions.get(p) for p in unchecked}
+        try:
+            if unchecked is None:
+                held = dict(self._db.execute("SELECT path, revision FROM notes"))
+                unchecked = {path for path, _ in held.items() ^ wanted.items()}
+            stale = self._progress.over(sorted(unchecked), "Indexing words")
+            while batch := list(islice(stale, _BATCH)):
+                with _writing(self._db):
+                    for path in batch:
+                        self._store(self._db, path, wanted.get(path))
+        except BaseException:
+            self._unchecked = None
+            raise
+        return self._db
+
+    def _connect(self) -> sqlite3.Connection:
+        if not self._in_memory and not self._path.exists():
+            self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            _remove(self._path.parent, "fulltext-*", but=self._path.name)  # Those of other releases.
+            self._path.touch(0o600)
+        db = sqlite3.connect(
+            ":memory:" if self._in_memory else self._path, 30, isolation_level=None, check_same_thread=False
+        )
+        db.executescript(_SCHEMA)
+        return db
+
+    def _store(self, db: sqlite3.Connection, path: NotePath, expected: str | None) -> None:
+        """Reads the file inside the transaction, so that of two servers the later never stores the older text."""
+        number, revision = db.execute("SELECT id, revision FROM notes WHERE path = ?", (path,)).fetchone() or (
+            None,
+            None,
+        )
+        if revision == expected:
+            return
+        if number is not None:
+            old = db.execute("SELECT title, aliases, body FROM texts WHERE id = ?", (number,)).fetchone()
+            db.execute(
+                "INSERT INTO stems (stems, rowid, title, aliases, body, every) VALUES ('delete', ?, ?, ?, ?, ?)",
+                (number, *map(searchable, old), EVERY_NOTE),
+            )
+            db.execute("DELETE FROM texts WHERE id = ?", (number,))
+            db.execute("DELETE FROM notes WHERE id = ?", (number,))
+        if loaded := self._load(path):
+            note, text = loaded
+            titles = dict.fromkeys([note.title, stem_of(path), *(h.text for h in note.headings[:1] if h.level == 1)])
+            body = unicodedata.normalize("NFC", with_line_ends(text, "\n") if "\r" in text else text)
+            fields = ("\n".join(titles), "\n".join(note.aliases), body)
+            tokens = [searchable(field) for field in fields]
+            number = db.execute("INSERT INTO notes VALUES (NULL, ?, ?)", (path, note.revision)).lastrowid
+            db.execute("INSERT INTO texts VALUES (?, ?, ?, ?)", (number, *fields))
+            db.execute(
+                "INSERT INTO stems (rowid, title, aliases, body, every) VALUES (?, ?, ?, ?, ?)",
+                (number, *tokens, EVERY_NOTE),
+            )
+            # Only its list of words is read, in which one that no note has any more does no harm.
+            db.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (number, "\n".join(tokens)))
+
+
+@contextmanager
+def _writing(db: sqlite3.Connection) -> Iterator[None]:
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield
+
+
+def _remove(folder: Path, pattern: str, but: str | None = None) -> None:
+    for path in folder.glob(pattern):
+        if not (but and path.name.startswith(but)):
+            with suppress(OSError):
+                path.unlink()
