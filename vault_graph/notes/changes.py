@@ -4,8 +4,9 @@ import difflib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
-from os.path import commonprefix
 from typing import NamedTuple
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from vault_graph.notes.paths import is_within
 
@@ -98,8 +99,8 @@ def _put_diff(put: Put) -> Iterator[str]:
 
 def _near_the_change(old: str, new: str) -> tuple[list[str], list[str]]:
     """In a note a line is a paragraph, of which little is needed to see what changed."""
-    start = max(len(commonprefix([old, new])) - _CONTEXT_CHARS, 0)
-    end = max(len(commonprefix([old[start:][::-1], new[start:][::-1]])) - _CONTEXT_CHARS, 0)
+    start = max(Prefix.similarity(old, new) - _CONTEXT_CHARS, 0)
+    end = max(Postfix.similarity(old[start:], new[start:]) - _CONTEXT_CHARS, 0)
     cut_old, cut_new = ("…" * (start > 0) + line[start : len(line) - end] + "…" * (end > 0) for line in (old, new))
     return [cut_old], [cut_new]
 
