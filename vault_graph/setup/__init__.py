@@ -1,0 +1,1 @@
+"""Connects the server to AI clients, and checks that it is connected."""
