@@ -73,3 +73,21 @@ class OpenVault(Session):
 
     def links_to(self, node):
         return ids(self.call("graph_get_neighbors", node=node, direction="in", limit=200))
+
+
+def index_facts(index):
+    """All that an index knows, in a form that does not depend on the order in which it learned it."""
+    return {
+        "files": set(index.files),
+        "notes": dict(index.notes),
+        "boards": dict(index.boards),
+        "resolved": dict(index.resolved),
+        "nodes": set(index.graph),
+        "edges": {(source, target): links for source, target, links in index.graph.edges(data="links")},
+        "edge_count": index.edge_count,
+        "skipped": dict(index.skipped),
+        **{
+            name: {key: set(paths) for key, paths in getattr(index, name).items()}
+            for name in ("mentions", "tagged", "called", "by_zk_id")
+        },
+    }
