@@ -1,0 +1,39 @@
+"""Download the model and embed the notes now, instead of in the background. Run it again to resume."""
+
+import argparse
+import os
+from contextlib import closing
+
+from vault_graph.cli.options import add_vault_flags, settings_from
+from vault_graph.errors import VaultError
+from vault_graph.progress import Step
+
+_MOST_WORKERS = 8
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_vault_flags(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    from vault_graph.cli.display import progress_bar
+    from vault_graph.meaning.library import library
+    from vault_graph.tools.workspace import Workspace
+
+    with closing(Workspace(settings_from(options))) as workspace:
+        step = Step("Getting the model", 0, 1)
+        with progress_bar(lambda: workspace.progress or step):
+            shelf = library(workspace.vault())
+            embedder, embeddings = shelf.embedder(seconds=None), shelf.embeddings
+            step = Step("Finding passages", 0, 1)
+            embeddings.catch_up(float("inf"))
+            before, _ = embeddings.vectors.progress
+            embeddings.start(embedder, min(os.cpu_count() or 1, _MOST_WORKERS))
+            while not embeddings.wait(0.2):
+                step = Step("Embedding passages", *embeddings.vectors.progress)
+        done, total = embeddings.vectors.progress
+        if done < total:
+            raise VaultError(f"{total - done:,} passages changed or could not be embedded. Run it again to do them.")
+        print(
+            f"{len(embeddings.vectors.paths):,} notes are embedded: {done:,} passages, {done - before:,} of them new."
+        )

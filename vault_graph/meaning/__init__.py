@@ -1,0 +1,1 @@
+"""Meaning joined to the graph, for an open vault: embeddings, link suggestions and context."""

@@ -1,0 +1,114 @@
+"""Cuts a note into passages: pieces of one section each, short enough to embed and to quote."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vault_graph.notes.mask import HIDDEN, Span, blank, comment_spans, visible
+from vault_graph.notes.model import Note
+from vault_graph.notes.text import Lines
+
+# About 270 tokens of English. Bytes, because a character of another script is worth more tokens.
+PASSAGE_BYTES = 1200
+_PARAGRAPH = re.compile(r"(?:[ \t]*+\S[^\n]*+\n?)++|[ \t]++")
+_BREAKS = ("\n\n", "\n", ". ", "。", "? ", " ")
+_IMAGE = re.compile(r"!\[[^\[\]\n]*+\]\([^()\n]*+\)")
+_LINK = re.compile(r"\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]|\[([^\[\]\n]*+)\]\([^()\n]*+\)")
+_MARKUP = re.compile(rf"</?[A-Za-z][^<>\n]*+>|https?://\S++|[*`|=~{HIDDEN}]++|-{{3,}}+")
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
+_LABEL_PROPERTIES = {"title", "aliases", "alias", "tags", "tag", "cssclasses"}
+_FEWEST_PROPERTY_WORDS = 4
+
+
+class Passage(NamedTuple):
+    heading: str
+    line: int
+    text: str
+    """As it stands in the note."""
+    prose: str
+    """What is embedded: the words without markup, after the headings above them."""
+
+
+def passages(note: Note, text: str) -> list[Passage]:
+    """At least one, the lead first. `text` is what `note` was parsed from, with `\\n` line ends.
+
+    Only the lead is given the note's title, so that a passage that many notes share is the same text in each.
+    """
+    shown = blank(text, comment_spans(visible(text, note.body_start))) if "%%" in text else text
+    lines, found = Lines(text), []
+    for heading, trail, section in _sections(note, len(text)):
+        for start, end in _pieces(shown, section):
+            if any(map(str.isalnum, words := _prose(shown[start:end]))):
+                found.append(Passage(heading, lines.at(start), text[start:end].strip(), f"{trail} {words}".strip()))
+    if not found and (outline := _prose(shown[note.body_start : note.body_start + PASSAGE_BYTES])):
+        start = note.body_start
+        found.append(Passage("", lines.at(start), text[start : start + PASSAGE_BYTES].strip(), outline))
+    properties = _prose(_properties(note))
+    if not found or len(_LETTERS.findall(properties)) - len(note.properties) >= _FEWEST_PROPERTY_WORDS:
+        found.append(Passage("", 1, text[: min(note.body_start, PASSAGE_BYTES)].strip(), properties))
+    names = ", ".join(dict.fromkeys([note.title, *note.aliases[:5]]))[:300]
+    lead = found[0].prose
+    return [found[0]._replace(prose=lead if lead.startswith(names) else f"{names}. {lead}".strip()), *found[1:]]
+
+
+def passage_at(found: list[Passage], line: int) -> Passage:
+    """The first one that reaches this line. Line 0 stands for the whole note."""
+    reaching = (passage for passage in found if passage.line + passage.text.count("\n") >= line)
+    return min(reaching, key=lambda passage: passage.line, default=found[0]) if line else found[0]
+
+
+def _sections(note: Note, length: int) -> Iterator[tuple[str, str, Span]]:
+    """Each stretch between headings: its heading, the headings that lead to it, and where it is."""
+    ends = [*(heading.start for heading in note.headings), length]
+    yield "", "", (note.body_start, ends[0])
+    above: dict[int, str] = {}
+    for at, heading in enumerate(note.headings):
+        above = {level: text for level, text in above.items() if level < heading.level}
+        is_title = at == 0 and heading.level == 1
+        trail = [*above.values(), heading.text[:200]]
+        if not is_title:
+            above[heading.level] = trail[-1]
+        elif heading.text == note.title:
+            trail = []
+        yield heading.text[:200], _prose(". ".join([*trail, ""])), (heading.end, ends[at + 1])
+
+
+def _pieces(shown: str, section: Span) -> Iterator[Span]:
+    """Runs of paragraphs, cut to size. A paragraph that is all comment ends a run."""
+    start = end = None
+    for paragraph in _PARAGRAPH.finditer(shown, *section):
+        if paragraph[0].strip(f"{HIDDEN} \t\n"):
+            start, end = paragraph.start() if start is None else start, paragraph.end()
+        elif HIDDEN in paragraph[0] and start is not None and end:
+            yield from _cut(shown, start, end)
+            start = None
+    if start is not None and end:
+        yield from _cut(shown, start, end)
+
+
+def _cut(text: str, start: int, end: int) -> Iterator[Span]:
+    """Into pieces of about one size, each ending at the strongest break near its end."""
+    most = PASSAGE_BYTES * (end - start) // len(text[start:end].encode(errors="replace"))
+    while end - start > most:
+        even = (end - start) // -((start - end) // most)
+        first, last = start + even * 2 // 3, start + min(most, even * 4 // 3)
+        stop = next((at + len(sign) for sign in _BREAKS if (at := text.rfind(sign, first, last)) >= 0), last)
+        yield start, stop
+        start = stop
+        while text[start : start + 1] == "\n":
+            start += 1
+    yield start, end
+
+
+def _prose(markdown: str) -> str:
+    text = _LINK.sub(lambda link: link[1] or link[2] or "", _IMAGE.sub("", markdown)) if "[" in markdown else markdown
+    return " ".join(_MARKUP.sub(" ", text).split())
+
+
+def _properties(note: Note) -> str:
+    told = []
+    for name, value in note.properties.items():
+        texts = [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str) and item]
+        if texts and name.lower() not in _LABEL_PROPERTIES:
+            told.append(f"{name}: {', '.join(texts)}.")
+    return " ".join(told)[:PASSAGE_BYTES]
