@@ -4,7 +4,7 @@ import pytest
 
 from tests.harness import ids
 from vault_graph import freshness
-from vault_graph.disk import files, watch
+from vault_graph.disk import watch
 
 GOOD = {"Good.md": "[[Other]]", "Other.md": ""}
 
@@ -69,12 +69,12 @@ def test_what_cannot_be_read_is_named_and_stops_nothing(make_vault):
 
 @pytest.mark.parametrize("error", [PermissionError(13, "Permission denied"), FileNotFoundError(2, "No such file")])
 def test_a_file_that_fails_between_the_walk_and_the_read(make_vault, monkeypatch, error):
-    def opener(path, flags):
-        if path.endswith("Bad.md"):
+    def opener(path, *arguments, real=os.open, **options):
+        if str(path).endswith("Bad.md"):
             raise error
-        return os.open(path, flags)
+        return real(path, *arguments, **options)
 
-    monkeypatch.setattr(files, "_open_without_waiting", opener)
+    monkeypatch.setattr(os, "open", opener)
     vault = make_vault({**GOOD, "Bad.md": ""})
     assert reasons(vault, "skipped") == {"Bad.md": error.strerror.lower()}
     assert vault.links_from("Good") == ["Other.md"]

@@ -7,10 +7,12 @@ import pytest
 OBSIDIAN = {
     ".obsidian/app.json": '{"newFileLocation": "folder", "newFileFolderPath": "Inbox"}',
     ".obsidian/templates.json": '{"folder": "Meta/T", "dateFormat": "DD.MM.YYYY"}',
-    "Meta/T/Book.md": "---\nname: {{title}}\nadded: {{date:YYYY-MM-DD}}\ntags: [book]\n---\n# {{Title}}\n{{date}} <% x %>\n",
+    "Meta/T/Book.md": "---\nname: {{title}}\nadded: {{date:YYYY-MM-DD}}\ntags: [book]\n---\n"
+    "# {{Title}}\n{{date}} <% x %>\n",
 }
 ZK = {
-    ".zk/config.toml": '[note]\nfilename = "{{id}}-{{slug title}}"\nid-charset = "hex"\nid-length = 6\ntemplate = "n.md"\n'
+    ".zk/config.toml": '[note]\nfilename = "{{id}}-{{slug title}}"\nid-charset = "hex"\nid-length = 6\n'
+    'template = "n.md"\n'
     '[extra]\nby = "me"\n[group.log]\npaths = ["journal"]\n[group.log.note]\nfilename = "{{format-date now}}"\n',
     ".zk/templates/n.md": "---\ntitle: {{title}}\nby: {{extra.by}}\n---\n{{#if content}}\n{{content}}\n{{/if}}\nend\n",
     ".zk/templates/shell.md": '{{sh "touch ran"}}',

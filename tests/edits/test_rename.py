@@ -18,8 +18,10 @@ OBSIDIAN = {".obsidian/app.json": "{}"}
 def test_every_form_of_link_follows_in_its_own_form(make_vault):
     def files(name, encoded):
         return {
-            "A.md": f"---\nup: \"[[{name}]]\"\nalso: ['[[{name}|x]]']\n---\n| [[{name}\\|x]] |\r\n![[{name}#^b]] [[{name}.md#H]] "
-            f"[t]({encoded}.md) [t](<{name}.md#h>) %% [[{name}]] %% `[[Old]]`\n```\n[[Old]]\n```\n[ref]: {encoded}.md\n",
+            "A.md": f"---\nup: \"[[{name}]]\"\nalso: ['[[{name}|x]]']\n---\n"
+            f"| [[{name}\\|x]] |\r\n![[{name}#^b]] [[{name}.md#H]] "
+            f"[t]({encoded}.md) [t](<{name}.md#h>) %% [[{name}]] %% `[[Old]]`\n"
+            f"```\n[[Old]]\n```\n[ref]: {encoded}.md\n",
             "M.canvas": f'{{"nodes":[\n\t{{"type":"file","file":"{name}.md"}},{{"text":"\\"é\\"\\n[[{name}]]"}}]}}',
             "B.base": f'filters:\n  - up == link("{name}")\n',
             f"{name}.md": f"[[{name}#H]] [[#H]]",

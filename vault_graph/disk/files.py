@@ -1,5 +1,6 @@
 """Guarded reads of the vault's files."""
 
+import io
 import os
 import stat
 import sys
@@ -12,9 +13,8 @@ from vault_graph.notes.config import CONFIG_FILES, VaultConfig
 from vault_graph.notes.paths import fold, join
 from vault_graph.notes.text import MAX_NOTE_BYTES, Source
 
-
-def _open_without_waiting(path: str, flags: int) -> int:
-    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0))  # A named pipe would block for ever.
+# Opening a named pipe would otherwise block for ever.
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
 class Unreadable(VaultError):
@@ -92,15 +92,19 @@ class Files:
         except UnicodeDecodeError:
             raise Unreadable(path, "it is not UTF-8; save it again as UTF-8") from None
 
-    def read_bytes(self, path: str, limit: int = MAX_NOTE_BYTES) -> bytes:
+    def read_bytes(self, path: str) -> bytes:
         try:
-            with open(self.absolute(path), "rb", buffering=0, opener=_open_without_waiting) as file:
-                status = os.fstat(file.fileno())
+            handle = os.open(self.absolute(path), _READ_FLAGS)
+            try:
+                status = os.fstat(handle)
                 if not stat.S_ISREG(status.st_mode):
                     raise Unreadable(path, "it is not a regular file")
-                if status.st_size > limit:
-                    raise Unreadable(path, f"it is larger than the limit of {limit >> 20} MB; split it")
-                return file.readall()
+                if status.st_size > MAX_NOTE_BYTES:
+                    raise Unreadable(path, f"it is larger than the limit of {MAX_NOTE_BYTES >> 20} MB; split it")
+                data = os.read(handle, status.st_size + 1)  # A file object would double the cost of a small read.
+                return data if len(data) == status.st_size else data + io.FileIO(handle, closefd=False).readall()
+            finally:
+                os.close(handle)
         except OSError as error:
             raise Unreadable(path, str(error.strerror).lower()) from None
 

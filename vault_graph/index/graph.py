@@ -40,6 +40,15 @@ class LinkGraph(_DiGraph):
     def degree_of(self, path: NotePath) -> int:
         return len(self._succ[path]) + len(self._pred[path])
 
+    def set_edges(self, source: NotePath, edges: dict[NotePath, list[Link]]) -> None:
+        """Make these the node's only outgoing edges. Their targets are nodes already."""
+        outgoing = self._succ[source]
+        for target in outgoing:
+            del self._pred[target][source]
+        outgoing.clear()
+        for target, links in edges.items():
+            outgoing[target] = self._pred[target][source] = {"links": tuple(links)}
+
     def links(self, source: NotePath, target: NotePath) -> tuple[Link, ...]:
         edge = self._succ[source].get(target)
         return edge["links"] if edge else ()
@@ -126,6 +135,7 @@ class Index:
         """Take in new and changed files, and drop those that are gone. Gives the notes whose content changed."""
         keys: set[str] = set()
         changed: set[str] = set()
+        was_empty = not self.files
         for path in gone:
             self.names.remove(path)
             keys |= self.names.keys_for(path) | self._replace(path, None, "file", changed)
@@ -136,14 +146,15 @@ class Index:
             known = self.files.get(path)
             if known is None:
                 self.names.add(path)
-                keys |= self.names.keys_for(path)
+                if note is None:
+                    keys |= self.names.keys_for(path)
             self.version += known is None or known[:2] != stamp[:2]
             self.files[path] = stamp
             if kind == "private":
                 self.private.add(path)
             keys |= self._replace(path, note, kind, changed)
-        stale = changed.union(*(self.mentions.get(key, ()) for key in keys))
-        for path in stale:
+        stale = changed.union(*(self.mentions.get(key, ()) for key in keys if not was_empty))
+        for path in sorted(stale):  # Neighbours in the vault are neighbours in memory.
             if path in self.notes or path in self.boards:
                 self._relink(path)
         self.version += bool(stale)
@@ -199,19 +210,18 @@ class Index:
             forget(self.by_zk_id, fold(note.zk_id), note.path)
 
     def _relink(self, source: str) -> None:
-        links = self.node(source).links
-        self.resolved[source] = targets = tuple([self.names.follow(link, source) for link in links])
-        if source not in self.graph:
+        links, follow, graph = self.node(source).links, self.names.follow, self.graph
+        self.resolved[source] = targets = tuple([follow(link, source) for link in links])
+        if source not in graph:
             return
         edges: dict[NotePath, list[Link]] = {}
         for link, target in zip(links, targets, strict=True):
             if target in self.notes and target != source and link.form != "definition":
                 edges.setdefault(target, []).append(link)
-        before = {target: _is_commented(self.graph.links(source, target)) for target in self.graph.targets(source)}
-        if not before or before != {target: _is_commented(links) for target, links in edges.items()}:
-            self.shape_version += bool(before or edges)
-            self.graph.remove_edges_from([(source, target) for target in before if target not in edges])
-        self.graph.add_edges_from([(source, target, {"links": tuple(links)}) for target, links in edges.items()])
+        before = graph.targets(source)
+        if before != edges.keys() or any(self.is_commented(source, t) != _is_commented(edges[t]) for t in before):
+            self.shape_version += 1
+        graph.set_edges(source, edges)
 
     def is_commented(self, source: NotePath, target: NotePath) -> bool:
         """Whether every link of this edge stands in a `%% comment %%`."""

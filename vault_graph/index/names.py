@@ -24,7 +24,7 @@ def forget(table: PathsByKey, key: str, path: str) -> None:
 
 def name_key(target: str) -> str:
     """What a link and each file that it could mean have in common."""
-    name = fold(name_of(target.rstrip("/")))
+    name = fold(name_of(target.rstrip("/")) if "/" in target else target)
     while name.endswith(".md"):
         name = name[:-3]
     return name
@@ -106,12 +106,15 @@ class Names:
         return self.resolve(link.target, source)
 
     def resolve(self, target: str, source: str) -> str | None:
+        folded = fold(target)
+        # Nearly every link is a plain name that one note has.
+        if "." not in folded and len(paths := self._by_name.get(folded + ".md", ())) == 1:
+            return paths[0]
         if target.startswith(("./", "../", "/")):
             path = posixpath.normpath(
                 target.lstrip("/") if target[0] == "/" else posixpath.join(folder_of(source), target)
             )
             return self._exactly(path) or self._exactly(path + ".md")
-        folded = fold(target)
         # Without a dot there is no extension, so [[LICENSE]] means LICENSE.md.
         found = self._closest(folded, target, source) if "." in name_of(folded) else None
         found = found or self._closest(folded + ".md", target + ".md", source)

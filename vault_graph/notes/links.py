@@ -1,4 +1,7 @@
-"""Finds links in text, in properties and in quoted strings. Every pattern here is linear."""
+"""Finds links in text, in properties and in quoted strings. Every pattern here is linear.
+
+Looking for one character is many times quicker than for two, or for a pattern, so each search first checks for one.
+"""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -44,22 +47,28 @@ class Found(NamedTuple):
 
 def find_links(text: str, view: str) -> list[Found]:
     """The links of `text`, in order. `view` is the same text with its hidden parts blanked."""
-    found = [_wikilink(text, match) for match in WIKILINK.finditer(view) if not _is_escaped(view, match.start())]
+    if "[" not in view:
+        return []
+    matches = WIKILINK.finditer(view, view.find("["), view.rfind("]") + 1)
+    has_escapes = "\\" in view
+    found = [_wikilink(text, match) for match in matches if not (has_escapes and _is_escaped(view, match.start()))]
     wikilinks = len(found)
-    if _LOCAL_DESTINATION.search(view):
+    if "(" in view and _LOCAL_DESTINATION.search(view):
         taken = {link.opening for link in found}
         for match in _MARKDOWN_LINK.finditer(view):
             if match.start() not in taken and not _is_escaped(view, match.start()):
                 found.append(_markdown_link(text, match, "markdown", match.start(), match.end(1)))
-    if "]:" in view:
+    if ":" in view and "]:" in view:
         for match in _DEFINITION.finditer(view):
             found.append(_markdown_link(text, match, "definition", match.start(1), match.end()))
     return sorted(found, key=attrgetter("opening")) if len(found) > wikilinks else found
 
 
 def body_links(view: str, found: list[Found]) -> list[Link]:
-    comments = comment_spans(view) if found else []
-    may_relate = "::" in view or ":**" in view or "**:" in view
+    if not found:
+        return []
+    comments = comment_spans(view)
+    may_relate = ":" in view and ("::" in view or ("*" in view and (":**" in view or "**:" in view)))
     lines = Lines(view)
     links = []
     last_line, line_start, of_line = 0, 0, None

@@ -11,8 +11,7 @@ from vault_graph.notes.text import with_plain_line_ends
 HIDDEN = "\x00"
 Span = tuple[int, int]
 
-_MAY_HIDE = ("`", "$", "<", "~~~", "\t", "    ")
-_WIKILINK = re.compile(r"\[\[[^\[\]\n]++\]\]")
+_SIGNS_IN_WIKILINK = re.compile(r"\[\[[^\[\]\n$<]*+[$<][^\[\]\n]*+\]\]")
 _LIST_ITEM = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]")
 _INDENT = re.compile(r"^[ \t>]*+.", re.MULTILINE)
 _MATH_BLOCK = re.compile(r"\n[ \t>]*+\$\$.*?\$\$", re.DOTALL)
@@ -27,9 +26,9 @@ def visible(text: str, body_start: int = 0) -> str:
     """`text` with its header and all that is hidden overwritten. Offsets and lines stay; only `\\n` ends a line."""
     view = with_plain_line_ends(text)
     body = view[body_start:]
-    if any(sign in body for sign in _MAY_HIDE):
+    if "`" in body or "<" in body or "$" in body or "\t" in body or "    " in body or ("~" in body and "~~~" in body):
         body = blank(body, _hidden_spans(_one_byte_each(body)))
-        if "$$" in body:  # Unlike CommonMark's, Obsidian's math block runs over empty lines.
+        if "$" in body and "$$" in body:  # Unlike CommonMark's, Obsidian's math block runs over empty lines.
             body = blank(body, ((found.start(), found.end() - 1) for found in _MATH_BLOCK.finditer("\n" + body)))
     return _blanked(view[:body_start]) + body
 
@@ -47,7 +46,7 @@ def blank(text: str, spans: Iterable[Span]) -> str:
 def comment_spans(view: str) -> list[Span]:
     """Where `%% comments %%` are."""
     spans = []
-    start = view.find("%%")
+    start = view.find("%%") if "%" in view else -1
     while start >= 0 and (end := view.find("%%", start + 2)) >= 0:
         spans.append((start, end + 2))
         start = view.find("%%", end + 2)
@@ -63,7 +62,7 @@ def _one_byte_each(text: str) -> str:
     if not text.isascii():
         text = text.encode("ascii", "replace").decode().replace("?", ",")
     if "$" in text or "<" in text:  # Obsidian reads a wikilink first, so nothing opens inside one.
-        text = _WIKILINK.sub(lambda link: link[0].replace("$", ",").replace("<", ","), text)
+        text = _SIGNS_IN_WIKILINK.sub(lambda link: link[0].replace("$", ",").replace("<", ","), text)
     return text
 
 

@@ -17,15 +17,16 @@ _NO_PARAGRAPH = re.compile(rf"\s*+(?:[>|#]|[-*+]\s|\d+[.)]\s|[-=*_{HIDDEN}\s]*+\
 
 def outline(text: str, view: str) -> tuple[tuple[Heading, ...], tuple[Block, ...], tuple[Task, ...]]:
     # A comment over several lines hides structure, though not links.
-    view = blank(view, [(start, end) for start, end in comment_spans(view) if view.find("\n", start, end) >= 0])
+    if "%" in view:
+        view = blank(view, [(start, end) for start, end in comment_spans(view) if view.find("\n", start, end) >= 0])
     lined = "\n" + view
     lines = Lines(view)
-    blocks = tuple(Block(found[1], lines.at(found.start())) for found in _BLOCK_ID.finditer(view))
-    tasks = tuple(
+    blocks = [Block(found[1], lines.at(found.start())) for found in _BLOCK_ID.finditer(view)] if "^" in view else ()
+    tasks = [
         Task(found[1], text[found.start(2) - 1 : found.end() - 1].strip(), lines.at(found.start()))
         for found in _TASK.finditer(lined)
-    )
-    return _headings(text, lined, lines), blocks, tasks
+    ]
+    return _headings(text, lined, lines), tuple(blocks), tuple(tasks)
 
 
 def _headings(text: str, lined: str, lines: Lines) -> tuple[Heading, ...]:
@@ -37,7 +38,7 @@ def _headings(text: str, lined: str, lines: Lines) -> tuple[Heading, ...]:
             title = title.rstrip("#").rstrip()
         headings.append(Heading(title, len(found[1]), lines.at(start), start, min(end, len(text))))
     hashed = len(headings)
-    for found in _UNDERLINE.finditer(lined):
+    for found in _UNDERLINE.finditer(lined) if "-" in lined or "=" in lined else ():
         start = lined.rfind("\n", 0, found.start())
         if start >= 0 and not _NO_PARAGRAPH.match(lined[start + 1 : found.start()]):
             title = text[start : found.start()].strip()

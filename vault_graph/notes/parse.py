@@ -16,6 +16,7 @@ from vault_graph.notes.tags import body_tags, property_tags
 from vault_graph.notes.text import Lines, Source
 
 MAX_TITLE_CHARS = 500
+_SPACE_OR_LETTER = bytes(ord(" " if bytes([byte]).isspace() else "x") for byte in range(256))
 
 
 def parse(source: Source, dialect: Dialect) -> Note:
@@ -51,9 +52,14 @@ def _parse_markdown(source: Source, dialect: Dialect) -> Note:
         tasks=tasks,
         created=created or date_in_name(stem),
         body_start=header.body_start,
-        words=len(text[header.body_start :].split()),
+        words=_word_count(text[header.body_start :]),
         problem=header.problem or date_problem,
     )
+
+
+def _word_count(body: str) -> int:
+    """As `len(body.split())`, without making the words."""
+    return (b" " + body.encode(errors="replace").translate(_SPACE_OR_LETTER)).count(b" x")
 
 
 def _text(value: object) -> str | None:

@@ -17,6 +17,7 @@ _OPENS = r"#(?:(?<!\S#)|(?<=\\[\[\]]#))"
 _HASHTAG = re.compile(rf"{_OPENS}({TAG_NAME.pattern})")
 _MULTIWORD_TAG = re.compile(rf"{_OPENS}({_LETTER}++(?: {_LETTER}++){{0,9}}+(?=#(?!{_LETTER}))|{TAG_NAME.pattern})")
 _COLON_TAGS = re.compile(rf":(?<!\S:)(?:{_LETTER}++:)++(?!\S)")
+_TAG_SIGN_IN_WIKILINK = re.compile(r"\[\[[^\[\]\n]*? [#:]")
 _WORD = re.compile(r"[^\s,#][^\s,]*+")
 
 
@@ -37,10 +38,12 @@ def is_under(tag: str, parent: str) -> bool:
 
 def body_tags(view: str, dialect: Dialect) -> list[Tag]:
     pattern = _MULTIWORD_TAG if dialect.multiword_tags else _HASHTAG
-    if not dialect.colon_tags and not pattern.search(view):
+    first = pattern.search(view) if dialect.hashtags and "#" in view else None
+    if not first and not dialect.colon_tags:
         return []
-    view = blank(view, (link.span() for link in WIKILINK.finditer(view) if " #" in link[0] or " :" in link[0]))
-    tags = [Tag(match[1], *match.span(1)) for match in pattern.finditer(view)] if dialect.hashtags else []
+    if _TAG_SIGN_IN_WIKILINK.search(view):
+        view = blank(view, (link.span() for link in WIKILINK.finditer(view)))
+    tags = [Tag(match[1], *match.span(1)) for match in pattern.finditer(view, first.start())] if first else []
     for run in _COLON_TAGS.finditer(view) if dialect.colon_tags else ():
         names = TAG_NAME.finditer(view, *run.span())
         tags += [Tag(name[0], *name.span()) for name in names if name[0].strip("-")]  # :---: aligns a table's column.
