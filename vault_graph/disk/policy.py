@@ -8,6 +8,7 @@ from typing import Literal
 from wcmatch import glob
 
 from vault_graph.errors import Refused, quoted
+from vault_graph.notes.config import is_scaffolding
 from vault_graph.notes.paths import TRASH, fold, is_hidden, is_within
 from vault_graph.settings import Settings
 
@@ -45,7 +46,7 @@ class Policy:
         folded = fold(path)
         if self._private(folded):
             return "private"
-        if self._excluded(folded):
+        if self._excluded(folded) or is_scaffolding(path):
             return "file"
         if folded.endswith((".canvas", ".base")):
             return "board"

@@ -17,8 +17,16 @@ TEMPLATES_FILE = ".obsidian/templates.json"
 ZK_FILE = ".zk/config.toml"
 ZETTEL_FILE = ".zk/config.json"
 CONFIG_FILES = (APP_FILE, DAILY_FILE, TEMPLATES_FILE, ZK_FILE, ZETTEL_FILE)
+# What `vault-graph init` puts in view. Letter case counts, since Claude.md may well be a note.
+INSTRUCTION_FILES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md")
+ZETTEL_TEMPLATES = "zk-templates"
 
 T = TypeVar("T")
+
+
+def is_scaffolding(path: str) -> bool:
+    """Whether this is a file for a client or a form to fill in, and so no note."""
+    return path in INSTRUCTION_FILES or f"/{ZETTEL_TEMPLATES}/" in f"/{path}"
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,11 @@ class VaultConfig:
 
     def folder(self, file: str, key: str) -> str:
         return tidy(self.get(file, key, default="")).strip("/")
+
+    @property
+    def templates_folder(self) -> str:
+        """The one set in Obsidian, else the usual one."""
+        return self.folder(TEMPLATES_FILE, "folder") or "Templates"
 
     @property
     def dialect(self) -> Dialect:

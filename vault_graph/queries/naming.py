@@ -8,7 +8,8 @@ from rapidfuzz import fuzz, process
 from vault_graph.errors import VaultError, quoted, some_of
 from vault_graph.index.graph import Index
 from vault_graph.notes.links import find_links
-from vault_graph.notes.paths import NotePath, fold, folder_of, stem_of, tidy
+from vault_graph.notes.luhmann import place_of
+from vault_graph.notes.paths import NotePath, fold, folder_of, in_folder, stem_of, tidy
 
 
 class UnknownName(VaultError):
@@ -36,6 +37,22 @@ def find_note(index: Index, typed: str, *, or_canvas: bool = False) -> NotePath:
     near = nearest_notes(index, name)
     advice = f"Did you mean {some_of(near)}?" if near else "Search for it with graph_search or zk_search_notes."
     raise UnknownName(f"No note matches {quoted(name)}. {advice}", name)
+
+
+def notes_with_id(index: Index, typed: str) -> list[NotePath]:
+    """Those whose ID is spelled so, in any letter case; else those where only the separators differ."""
+    return _real_notes(index, index.by_zk_id.get(fold(typed.strip()), ())) or _at_same_place(index, typed)
+
+
+def find_by_id(index: Index, typed: str) -> NotePath:
+    """For an argument that asks for an ID: what looks like one never names a file. Other names work as ever."""
+    if found := notes_with_id(index, typed):
+        if len(found) > 1:
+            raise VaultError(f"{len(found)} notes have the ID {quoted(typed)}: {some_of(found)}. Give the path.")
+        return found[0]
+    if place_of(typed):
+        raise VaultError(f"No note has the ID {quoted(typed)}. zk_tree shows the IDs that there are.")
+    return find_note(index, typed)
 
 
 def find_file(index: Index, typed: str) -> str:
@@ -97,14 +114,28 @@ def _candidates(index: Index, name: str) -> Iterator[Iterable[str]]:
     yield index.names.at(path.lstrip("/") + ".md")
     yield index.names.matches(path + ".md")
     yield index.names.matches(path)
-    yield index.by_zk_id.get(folded, ())
+    yield _real_notes(index, index.by_zk_id.get(folded, ()))
     called = [index.notes[path] for path in index.called.get(folded, ())]
     yield [note.path for note in called if fold(note.title) == folded]
     yield [note.path for note in called if folded in map(fold, note.aliases)]
     yield [note.path for note in called]
+    yield _at_same_place(index, name)
     if index.dialect.zk:
         starts_with_id = re.compile(re.escape(folded) + r"[\s_-]")
         yield [path for path in index.notes if starts_with_id.match(fold(stem_of(path)))]
+
+
+def _at_same_place(index: Index, typed: str) -> list[NotePath]:
+    if not (place := place_of(typed)):
+        return []
+    thread = str(place[0])
+    same = (paths for zk_id, paths in index.by_zk_id.items() if thread in zk_id[:7] and place_of(zk_id) == place)
+    return _real_notes(index, (path for paths in same for path in paths))
+
+
+def _real_notes(index: Index, paths: Iterable[NotePath]) -> list[NotePath]:
+    """The ID in a template is only an example."""
+    return sorted(path for path in paths if not in_folder(path, index.config.templates_folder))
 
 
 def _the_only(name: str, found: list[str]) -> str:

@@ -1,0 +1,83 @@
+"""Typed connections: the lines `- **Supports:** [[Note]]`."""
+
+import re
+
+from vault_graph.edits.content import with_block
+from vault_graph.edits.draft import Draft
+from vault_graph.edits.linking import link_to
+from vault_graph.errors import VaultError, quoted
+from vault_graph.index.graph import Index
+from vault_graph.notes.model import Link
+from vault_graph.notes.paths import NotePath, fold, stem_of
+from vault_graph.notes.relations import CONNECTION_TYPES, connection_type
+from vault_graph.notes.sections import section_under
+from vault_graph.notes.text import with_plain_line_ends
+from vault_graph.zettel import prose
+from vault_graph.zettel.conventions import Conventions
+from vault_graph.zettel.parts import heading_of
+
+# obsidian-zk leaves these to be filled in: a bare bullet, or a type with no link.
+_BLANK_LINE = re.compile(r"^-(?: \*\*([^*:\n]{1,60}):\*\*)?(?=[ \t]*+$)", re.MULTILINE)
+
+
+def type_named(typed: str) -> str:
+    if kind := connection_type(typed):
+        return kind
+    raise VaultError(f"{quoted(typed)} is no connection type. Use one of {', '.join(CONNECTION_TYPES)}.")
+
+
+def connection_line(label: str, link: str, reason: str = "") -> str:
+    """A link in the reason would count as a second connection, so the reason is plain text."""
+    return f"- **{label}:** {link}" + (f" — {prose.line(reason)}" if reason.strip() else "")
+
+
+def relation_of(link: Link) -> str | None:
+    """A connection's type in English; else the property or field that the link stands in."""
+    return (connection_type(link.relation) or fold(link.relation)) if link.relation else None
+
+
+def link_types(index: Index, source: str, target: NotePath) -> list[str]:
+    return sorted({relation for link in index.graph.links(source, target) if (relation := relation_of(link))})
+
+
+def is_connected(index: Index, path: NotePath) -> bool:
+    """Whether it links to a note other than its source, or a typed connection leads to it."""
+    graph = index.graph
+    outgoing = (link for target in graph.targets(path) for link in graph.links(path, target))
+    incoming = (link for source in graph.sources(path) for link in graph.links(source, path))
+    return any(link.place != "comment" and relation_of(link) != "source" for link in outgoing) or any(
+        link.place != "comment" and relation_of(link) in CONNECTION_TYPES for link in incoming
+    )
+
+
+def connect(draft: Draft, conventions: Conventions, source: NotePath, target: NotePath, kind: str, reason: str) -> None:
+    """Changes nothing if the connection is there."""
+    if source == target:
+        raise VaultError(f"source and target are both {source}. Give two different notes.")
+    if _holds(draft, source, target, kind):
+        return
+    text, note, title = draft.text(source), draft.note(source), draft.index.notes[target].title
+    link = link_to(draft.index, target, source, None if title == stem_of(target) else title)
+    line = connection_line(conventions.label(kind), link, reason)
+    if heading := heading_of(note, "connections"):
+        _, start, end = section_under(note, text, heading)
+        end = min([end, *(other.start for other in note.headings if other.start > heading.start)])
+        blanks = _BLANK_LINE.finditer(with_plain_line_ends(text), start, end)
+        if blank := next((found for found in blanks if not found[1] or connection_type(found[1]) == kind), None):
+            line = connection_line(blank[1], link, reason) if blank[1] else line
+            text = text[: blank.start()] + line + text[blank.end() :]
+        else:
+            last_line = "".join(text[start:end].rstrip().splitlines()[-1:])
+            text = with_block(text, end, line, blank_line=not last_line.startswith(("- ", "* ", "  ", "\t")))
+    else:
+        text = with_block(text, len(text), f"## {conventions.heading('connections')}\n\n{line}")
+    draft.rewrite(source, text)
+    if not _holds(draft, source, target, kind):
+        raise VaultError(f"A link added to {source} would not work. Close any open code fence or comment in it first.")
+
+
+def _holds(draft: Draft, source: NotePath, target: NotePath, kind: str) -> bool:
+    return any(
+        relation_of(link) == kind and link.place != "comment" and draft.index.names.follow(link, source) == target
+        for link in draft.note(source).links
+    )

@@ -1,0 +1,114 @@
+"""The method's note types, folders and headings, and a vault's own choices among them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, get_args
+
+from vault_graph.errors import VaultError
+from vault_graph.notes.config import ZETTEL_FILE, VaultConfig
+from vault_graph.notes.paths import fold, is_hidden, tidy
+from vault_graph.notes.relations import CONNECTION_TYPES
+from vault_graph.notes.sections import heading_key
+
+Kind = Literal["fleeting", "literature", "permanent", "moc", "project"]
+Level = Literal["low", "medium", "high"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+LANGUAGES = ("en", "uk")
+FOLDERS = {
+    "fleeting": "1-Fleeting",
+    "literature": "2-Literature",
+    "permanent": "3-Permanent",
+    "moc": "4-MOC",
+    "project": "5-Projects",
+    "archive": "Archive",
+}
+FIRST_STATUS = {
+    "fleeting": "unprocessed",
+    "literature": "unprocessed",
+    "permanent": "draft",
+    "moc": "draft",
+    "project": "active",
+}
+SOURCE_KINDS = ("fleeting", "literature")
+
+# Each section's heading in English and Ukrainian, then other names that it is read under.
+HEADINGS = {
+    "thought": ("Thought", "Думка"),
+    "context": ("Context", "Контекст"),
+    "summary": ("Summary", "Резюме"),
+    "reading_notes": ("Reading Notes", "Нотатки з читання"),
+    "key_ideas": ("Key Ideas", "Ключові ідеї"),
+    "quotes": ("Quotes & Highlights", "Цитати та виділення", "Quotes", "Цитати"),
+    "interpretation": ("My Interpretation", "Моя інтерпретація", "Interpretation"),
+    "takeaways": ("Actionable Takeaways", "Що спробувати на практиці", "Takeaways"),
+    "claim": ("Claim", "Твердження"),
+    "elaboration": ("Elaboration", "Розкриття"),
+    "evidence": ("Evidence & Support", "Докази та підтримка", "Evidence and Support", "Evidence", "Докази"),
+    "counterpoints": ("Counterpoints & Limitations", "Контраргументи та обмеження", "Counterpoints", "Контраргументи"),
+    "origin": ("Origin", "Походження"),
+    "connections": ("Connections", "Зв'язки"),
+    "core_notes": ("Core Notes", "Основні нотатки"),
+    "literature": ("Supporting Literature", "Підтримуюча література"),
+    "related_notes": ("Related Notes", "Пов'язані нотатки", "Related", "Пов'язане"),
+    "objective": ("Objective", "Мета"),
+    "tasks": ("Tasks", "Завдання"),
+    # obsidian-zk writes these too.
+    "potential_connections": ("Potential Connections", "Можливі зв'язки"),
+    "next_steps": ("Next Steps", "Наступні кроки"),
+    "questions": ("Questions Raised", "Питання, що виникли"),
+    "references": ("References", "Посилання"),
+    "progress": ("Progress Log", "Журнал прогресу"),
+    "outcomes": ("Outcomes", "Результати"),
+}
+_SECTION_BY_NAME = {heading_key(name): section for section, names in HEADINGS.items() for name in names}
+
+
+@lru_cache(maxsize=1024)
+def section_named(heading: str) -> str | None:
+    """`claim` for `Claim`, `Твердження` or `Claim (Твердження)`."""
+    first = re.split(r"[(/]", re.sub("[’ʼ]", "'", heading))[0]
+    return _SECTION_BY_NAME.get(heading_key(first))
+
+
+@dataclass(frozen=True)
+class Conventions:
+    language: str
+    folders: Mapping[str, str]
+    problem: str | None = None
+    """What is wrong with the settings. Reads go on with the defaults."""
+
+    @classmethod
+    def of(cls, config: VaultConfig) -> "Conventions":
+        written = config.files.get(ZETTEL_FILE, {})
+        language, chosen = fold(str(written.get("language") or "en")).strip(), written.get("folders") or {}
+        problem = config.problems.get(ZETTEL_FILE) or _problem_with(language, chosen)
+        if problem:
+            return cls("en", FOLDERS, f"{ZETTEL_FILE} {problem}")
+        return cls(language, FOLDERS | {kind: tidy(folder).strip("/") for kind, folder in chosen.items()})
+
+    def checked(self) -> "Conventions":
+        """For a write, which must not put a note in the wrong place."""
+        if self.problem:
+            raise VaultError(f"{self.problem}. Mend that file; nothing was changed.")
+        return self
+
+    def heading(self, section: str) -> str:
+        return HEADINGS[section][LANGUAGES.index(self.language)]
+
+    def label(self, connection: str) -> str:
+        return CONNECTION_TYPES[connection] if self.language == "uk" else connection.title()
+
+
+def _problem_with(language: str, folders: object) -> str | None:
+    if language not in LANGUAGES:
+        return f"has the language {language[:40]}, which is none of {', '.join(LANGUAGES)}"
+    if not isinstance(folders, dict) or not folders.keys() <= FOLDERS.keys():
+        return f"must have folders as an object with keys among {', '.join(FOLDERS)}"
+    for kind, folder in folders.items():
+        if not isinstance(folder, str) or not tidy(folder).strip("/") or is_hidden(tidy(folder)):
+            return f"must name a visible folder inside the vault for {kind}"
+    if len({fold(tidy(folder)).strip("/") for folder in (FOLDERS | folders).values()}) < len(FOLDERS):
+        return "must give each type a folder of its own"
+    return None

@@ -1,0 +1,148 @@
+"""Moves a note on: processed, edited, finalized, archived."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Any, TypedDict, get_args
+
+from vault_graph.edits.content import with_block
+from vault_graph.edits.draft import Draft
+from vault_graph.edits.properties import set_properties
+from vault_graph.edits.rename import move
+from vault_graph.errors import VaultError, quoted, some_of
+from vault_graph.notes.luhmann import place_of
+from vault_graph.notes.model import Heading, Note
+from vault_graph.notes.paths import NotePath, fold, in_folder, join, name_of
+from vault_graph.notes.sections import headings_named, section_under
+from vault_graph.notes.text import line_end_of, with_line_ends
+from vault_graph.zettel import prose
+from vault_graph.zettel.compose import clean_tags, deadline_of
+from vault_graph.zettel.connections import is_connected
+from vault_graph.zettel.conventions import SOURCE_KINDS, Level, section_named
+from vault_graph.zettel.parts import content_of, heading_of
+from vault_graph.zettel.slipbox import SlipBox
+
+
+class Checks(TypedDict):
+    has_connections: bool
+    has_claim: bool
+    has_evidence: bool
+    has_confidence: bool
+
+
+def mark_processed(draft: Draft, box: SlipBox, path: NotePath) -> None:
+    """Only a fleeting or literature note: an ordinary note's status is its owner's."""
+    card = box.card(path)
+    if card.kind in SOURCE_KINDS and card.status not in ("processed", "archived"):
+        _update(draft, path, {"status": "processed"})
+
+
+def promote(draft: Draft, box: SlipBox, path: NotePath) -> None:
+    if box.card(path).kind not in SOURCE_KINDS:
+        raise VaultError(f"{path} is no fleeting or literature note. To draw an idea from it, use zk_permanent.")
+    mark_processed(draft, box, path)
+
+
+def checks_of(box: SlipBox, note: Note, text: str) -> Checks:
+    return {
+        "has_connections": is_connected(box.index, note.path),
+        "has_claim": bool(content_of(note, text, "claim") or str(note.value_of("claim") or "").strip()),
+        "has_evidence": bool(content_of(note, text, "evidence")),
+        "has_confidence": bool(str(note.value_of("confidence") or "").strip()),
+    }
+
+
+def finalize(draft: Draft, box: SlipBox, path: NotePath) -> Checks:
+    """The status changes only if every check passes."""
+    card = box.card(path)
+    if card.kind != "permanent" or card.archived:
+        cause = "is archived" if card.archived else "is no permanent note"
+        raise VaultError(f"{path} {cause}, so it cannot be finalized. To set a status use zk_manage with updates.")
+    checks = checks_of(box, draft.note(path), draft.text(path))
+    if all(checks.values()) and card.status != "finalized":
+        _update(draft, path, {"status": "finalized"})
+    return checks
+
+
+def archive(draft: Draft, box: SlipBox, path: NotePath) -> None:
+    """It keeps its ID, and links to it follow."""
+    folder = box.conventions.checked().folders["archive"]
+    if box.card(path).status != "archived":
+        _update(draft, path, {"status": "archived"})
+    if not in_folder(path, folder):
+        if taken := set(draft.index.names.at(join(folder, name_of(path)))) - draft.index.private:
+            raise VaultError(f"{min(taken)} already exists. Rename one of the two with zk_move_note first.")
+        move(draft, path, folder + "/")
+
+
+def edit(draft: Draft, box: SlipBox, path: NotePath, updates: Mapping[str, Any], sections: Mapping[str, str]) -> None:
+    """A null removes a property, and an empty text a section."""
+    if not updates and not sections:
+        raise VaultError("Nothing to edit. Give updates, sections or both.")
+    before = draft.text(path)
+    values = {key: _checked(box, path, fold(key), value) for key, value in updates.items() if value is not None}
+    for name, text in sections.items():
+        bare = name.strip().lstrip("#").strip()
+        _set_section(draft, box, path, bare, text)
+        if section_named(bare) == "claim" and draft.note(path).value_of("claim"):  # obsidian-zk keeps it twice.
+            values = {"claim": " ".join(text.split())} | values
+    if values or updates:
+        set_properties(draft, path, values, [key for key, value in updates.items() if value is None])
+    if draft.text(path) != before and "last_modified" not in map(fold, updates):
+        _update(draft, path, {})
+
+
+def _update(draft: Draft, path: NotePath, values: dict[str, Any]) -> None:
+    if draft.note(path).value_of("last_modified"):
+        values = values | {"last_modified": date.today().isoformat()}
+    if values:
+        set_properties(draft, path, values)
+
+
+def _checked(box: SlipBox, path: NotePath, key: str, value: Any) -> Any:
+    if key == "zk_id":
+        if not isinstance(value, str | int) or not (place := place_of(str(value))):
+            raise VaultError(f'{quoted(str(value))} is no Luhmann ID. Give text such as "1a2"; see zk_next_id.')
+        if others := sorted(set(box.at.get(place, ())) - {path}):
+            raise VaultError(f"The ID {value} belongs to {some_of(others)}. Take a free one from zk_next_id.")
+        return str(value).strip()
+    if key in ("confidence", "priority"):
+        if fold(str(value)) not in get_args(Level):
+            raise VaultError(f"{key} cannot be {quoted(str(value))}. Use low, medium or high.")
+        return fold(value)
+    if key == "tags":
+        return clean_tags(map(str, value if isinstance(value, list) else [value]))
+    return deadline_of(str(value)) if key == "deadline" else value
+
+
+def _set_section(draft: Draft, box: SlipBox, path: NotePath, name: str, content: str) -> None:
+    if not name:
+        raise VaultError("A section's name is empty. Give its heading, such as Claim.")
+    text, note, known = draft.text(path), draft.note(path), section_named(name)
+    heading = _heading(note, name, known)
+    content = prose.block(content, keep_below=heading.level if heading else 2)
+    if heading is None:
+        if content:
+            title = box.conventions.checked().heading(known) if known else prose.line(name)
+            last = heading_of(note, "connections")  # Connections stay at the end.
+            draft.rewrite(path, with_block(text, last.start if last else len(text), f"## {title}\n\n{content}"))
+        return
+    start, content_start, end = section_under(note, text, heading)
+    if heading.level == 1:  # The title's section is the whole note; only its own text is meant.
+        start, end = content_start, next((other.start for other in note.headings if other.start > start), end)
+    old, line_end = text[content_start:end], line_end_of(text)
+    if not content:
+        draft.rewrite(path, text[:start] + text[end:])
+    elif with_line_ends(old, "\n").strip() != content:
+        lead = line_end * ((text[content_start - 1] not in "\r\n") + (not old.strip() or old[0] in "\r\n"))
+        new = lead + with_line_ends(content, line_end) + line_end * (1 + (end < len(text)))
+        draft.rewrite(path, text[:content_start] + new + text[end:])
+
+
+def _heading(note: Note, name: str, known: str | None) -> Heading | None:
+    found = headings_named(note, name)
+    if known and (heading := heading_of(note, known)) and all(other.level == 1 for other in found):
+        return heading
+    if len(found) > 1:
+        lines = some_of(heading.line for heading in found)
+        raise VaultError(f"{note.path} has {quoted(name)} at lines {lines}. Give Parent#Heading, or use zk_edit_note.")
+    return next(iter(found), None)

@@ -1,0 +1,48 @@
+"""Reads the method's sections of a note, under whichever language's headings."""
+
+import re
+
+from vault_graph.notes.mask import HIDDEN, blank, comment_spans, visible
+from vault_graph.notes.model import Heading, Note
+from vault_graph.notes.sections import section_under
+from vault_graph.notes.text import with_line_ends
+from vault_graph.zettel.conventions import section_named
+
+_COMMENT = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
+# What a template leaves where nothing was filled in: a bare bullet, box, label or subheading.
+_BLANK_FORM = re.compile(
+    r"^[ \t>]*+(?:#++ .*+|(?:[-*+]|\d++[.)])?[ \t]*+(?:\[.\])?[ \t]*+(?:\*\*[^*\n]*+\*\*:?)?)[ \t]*+$", re.MULTILINE
+)
+_ITEM = re.compile(r"^ ?(?:[-*+]|\d++[.)])(?:[ \t]++|$)", re.MULTILINE)
+
+
+def heading_of(note: Note, section: str) -> Heading | None:
+    """A note may be titled Evidence; that makes no section."""
+    titled = bool(note.headings) and note.headings[0].level == 1 and note.headings[0].text == note.title
+    return next((heading for heading in note.headings[titled:] if section_named(heading.text) == section), None)
+
+
+def content_of(note: Note, text: str, section: str) -> str:
+    """Empty if the section is missing, or only a blank form."""
+    if not (heading := heading_of(note, section)):
+        return ""
+    _, start, end = section_under(note, text, heading)
+    content = _COMMENT.sub("", with_line_ends(text[start:end], "\n"))
+    return content.strip() if re.search(r"\w", _BLANK_FORM.sub("", content)) else ""
+
+
+def key_ideas(note: Note, text: str) -> list[str]:
+    """The items of Key Ideas; with no such list, the note's thought, summary or text as one idea."""
+    if ideas := content_of(note, text, "key_ideas"):
+        items = _ITEM.split(ideas)[1:] or ideas.split("\n\n")
+        return [" ".join(item.split()) for item in items if item.strip()]
+    first = note.headings[0] if note.headings else None
+    has_title = first and first.level == 1 and not text[note.body_start : first.start].strip()
+    body = with_line_ends(text[first.end if first and has_title else note.body_start :], "\n").strip()
+    return [idea] if (idea := content_of(note, text, "thought") or content_of(note, text, "summary") or body) else []
+
+
+def readable(text: str) -> str:
+    """Without code, math, markup and comments."""
+    view = visible(text)
+    return blank(view, comment_spans(view)).replace(HIDDEN, "")

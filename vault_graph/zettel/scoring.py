@@ -1,0 +1,75 @@
+"""Scores other notes as connections for one, with a reason for every point."""
+
+import heapq
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from vault_graph.notes.paths import NotePath
+from vault_graph.zettel.conventions import KINDS
+from vault_graph.zettel.slipbox import SlipBox
+
+_THRESHOLD = 2
+
+
+class Signal(NamedTuple):
+    reason: str
+    points: int
+    paths: Collection[NotePath]
+
+
+class Match(NamedTuple):
+    path: NotePath
+    score: int
+    reasons: list[str]
+
+
+def candidates(
+    box: SlipBox, path: NotePath, words: Mapping[str, Collection[NotePath]], most: int
+) -> tuple[list[Match], int]:
+    """The best, and how many reach the threshold. `words` has the notes that share each of this one's keywords."""
+    signals = list(_signals(box, path, words))
+    scores = Counter[NotePath]()
+    for _, points, paths in signals:
+        for _ in range(points):
+            scores.update(paths)
+    del scores[path]
+    cards, sidelined = box.cards, box.index.sidelined
+    passing = [
+        (-score, other)
+        for other, score in scores.items()
+        if score >= _THRESHOLD and other in cards and not cards[other].archived and other not in sidelined
+    ]
+    best = [
+        Match(other, -score, [reason for reason, _, paths in signals if other in paths])
+        for score, other in heapq.nsmallest(most, passing)
+    ]
+    return best, len(passing)
+
+
+def _signals(box: SlipBox, path: NotePath, words: Mapping[str, Collection[NotePath]]) -> Iterator[Signal]:
+    index = box.index
+    yield from _kin(box, path)
+    # obsidian-zk tags every note with its type, which says nothing of its subject.
+    yield from (Signal(f"tag:{tag}", 2, index.tagged[tag]) for tag in index.notes[path].tags if tag not in KINDS)
+    maps = [source for source in index.graph.sources(path) if box.card(source).kind == "moc" and box.is_live(source)]
+    yield Signal("shared-moc", 2, set[NotePath]().union(*map(index.graph.targets, maps)))
+    yield from (Signal(f"kw:{word}", 2 if len(word) >= 6 else 1, paths) for word, paths in words.items())
+
+
+def _kin(box: SlipBox, path: NotePath) -> Iterator[Signal]:
+    """Threads are independent, so 1 and 2 are no siblings. Any farther relative in one thread is a cousin."""
+    if not (place := box.card(path).place):
+        return
+    close, siblings, cousins = set(), set(), set()
+    for other in box.threads[place[0]]:
+        theirs = box.cards[other].place or ()
+        if theirs[:-1] == place or theirs == place[:-1]:
+            close.add(other)
+        elif theirs[:-1] == place[:-1]:
+            siblings.add(other)
+        else:
+            cousins.add(other)
+    yield Signal("luhmann:parent-child", 7, close)
+    yield Signal("luhmann:sibling", 5, siblings)
+    yield Signal("luhmann:cousin", 2, cousins)

@@ -1,0 +1,84 @@
+"""The Luhmann tree, as rows in reading order."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from vault_graph.errors import VaultError, quoted
+from vault_graph.notes.luhmann import Place, first_step, place_of, with_last_step
+from vault_graph.notes.paths import NotePath
+from vault_graph.queries.naming import find_by_id
+from vault_graph.zettel.slipbox import SlipBox
+
+_SIBLINGS_EACH_SIDE = 10
+
+
+class Row(NamedTuple):
+    place: Place
+    path: NotePath | None
+    """None where there are only notes below."""
+    lead: str
+    """The lines that join it to its parent."""
+    hidden: int = 0
+    """Its children that are not shown."""
+
+
+def place_named(box: SlipBox, typed: str) -> Place:
+    """A place that is missing or taken twice can be looked at too."""
+    place = place_of(typed)
+    if place and (place in box.at or place in box.branches.missing):
+        return place
+    path = find_by_id(box.index, typed)
+    if not (place := box.card(path).place):
+        raise VaultError(f"{quoted(path)} has no Luhmann ID, so it is not in the tree. Give it one with zk_manage.")
+    return place
+
+
+def rows(box: SlipBox, depth: int, root: Place = (), context: Place = ()) -> Iterator[Row]:
+    """`depth` levels below the root. With a context: its ancestors, its nearest siblings, and that many below it."""
+    children, start = box.branches.children, context or root
+
+    def shown_under(place: Place) -> Sequence[Place]:
+        below = children.get(place, ())
+        if place[: len(start)] == start:
+            return below if len(place) - len(start) < depth else ()
+        if place == context[:-1]:
+            at = bisect_left(below, context)
+            return below[max(at - _SIBLINGS_EACH_SIDE, 0) : at + _SIBLINGS_EACH_SIDE + 1]
+        return [context[: len(place) + 1]] if context[: len(place)] == place else ()
+
+    tops = [context[:1] or root] if start else children.get((), [])
+    waiting = [(place, "", "") for place in reversed(tops)]
+    while waiting:
+        place, lead, indent = waiting.pop()
+        shown = shown_under(place)
+        hidden = len(children.get(place, ())) - len(shown)
+        if place not in box.at:
+            yield Row(place, None, lead, hidden)
+        yield from (Row(place, path, lead, hidden) for path in sorted(box.at.get(place, ())))
+        for child in reversed(shown):
+            joint, rail = ("└─ ", "   ") if child == shown[-1] else ("├─ ", "│  ")
+            waiting.append((child, indent + joint, indent + rail))
+
+
+def gaps_at(box: SlipBox, row: Row) -> Iterator[str]:
+    """The IDs that were skipped just before this row, and its own if it has no note."""
+    zk_id, step = box.id_at(row.place), row.place[-1]
+    siblings = box.branches.children[row.place[:-1]]
+    at = bisect_left(siblings, row.place)
+    first = max(siblings[at - 1][-1] + 1 if at else 0, first_step(step))
+    if first < step:
+        yield "–".join(dict.fromkeys(with_last_step(zk_id, end) for end in (first, step - 1)))
+    if row.path is None:
+        yield zk_id
+
+
+def drawn(box: SlipBox, row: Row, context: Place) -> str:
+    if row.path is None:
+        text = f"{box.id_at(row.place)} (no note)"
+    else:
+        note, card = box.index.notes[row.path], box.card(row.path)
+        marks = ["archived" if card.archived else "draft" * (card.status == "draft")]
+        marks.append("duplicate ID" * (len(box.at[row.place]) > 1))
+        text = f"{note.zk_id} {' '.join(note.title.split())}" + "".join(f" [{mark}]" for mark in marks if mark)
+    return row.lead + text + f" (+{row.hidden})" * (row.hidden > 0) + " ←" * (row.place == context)
