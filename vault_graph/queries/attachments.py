@@ -1,0 +1,31 @@
+"""Which files are attachments, and where text names one without linking to it."""
+
+import re
+from urllib.parse import unquote
+
+from vault_graph.notes.paths import fold
+
+_EXTENSIONS = (
+    "avif bmp gif heic jpeg jpg png svg tif tiff webp 3gp flac m4a mp3 ogg opus wav mkv mov mp4 ogv webm "
+    "pdf epub docx pptx xlsx zip"
+).replace(" ", "|")
+_ENDING = re.compile(rf"\.(?:{_EXTENSIONS})\b", re.IGNORECASE)
+_NAME_START = re.compile(r"""(?<=[\s"'=(\[:,])""")
+_NEVER_IN_A_NAME = re.compile(r"""[/\\\n"<>|]""")
+_NAME_CHARS = 255
+
+
+def is_attachment(path: str) -> bool:
+    """Media and documents. A script or a style sheet is used in ways that no note shows."""
+    return bool(_ENDING.fullmatch(path, max(path.rfind("."), 0)))
+
+
+def named_attachments(text: str) -> frozenset[str]:
+    """Every folded file name that the text may hold, as in `<img src="a b.png">` or `cover: a.png`."""
+    names = set()
+    for ending in _ENDING.finditer(text):
+        tail = _NEVER_IN_A_NAME.split(text[max(ending.start() - _NAME_CHARS, 0) : ending.end()])[-1]
+        for spelling in {fold(tail), fold(unquote(tail))}:
+            names.add(spelling)
+            names.update(spelling[start.start() :] for start in _NAME_START.finditer(spelling))
+    return frozenset(names)

@@ -1,0 +1,78 @@
+"""Tells a mistyped name from the name of a note that is not written yet."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from vault_graph.notes.paths import fold
+
+# + and # stay, since C, C++ and C# are three things.
+_WORD = re.compile(r"(?:[^\W_]|[+#\u0900-\u0dff\u0e31-\u0e4e])+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_MOST_WORDS = 30
+_Blank = tuple[str, str, str]
+
+
+def likely_meant(missing: Iterable[str], known: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """For each missing name that is a slip for a known one, that one's path. `known` is pairs of name and path.
+
+    A slip differs only in signs, spaces and accents, or by a letter or two in one long word. Names that differ in a
+    digit or a short word are a series, as `2026-05-09` and `2026-05-10`, or `Plan A` and `Plan B`.
+    """
+    run_together: dict[str, list[str]] = {}
+    blanks: dict[_Blank, dict[str, list[str]]] = {}
+    for name in missing:
+        words = _words(name)
+        run_together.setdefault(_joined(words), []).append(name)
+        for blank, word in _blanks(words):
+            blanks.setdefault(blank, {}).setdefault(word, []).append(name)
+    run_together.pop("", None)
+    best: dict[str, tuple[int, int, str]] = {}
+
+    def offer(names: Iterable[str], distance: int, path: str) -> None:
+        for name in names:
+            best[name] = min(best.get(name, (distance, len(path), path)), (distance, len(path), path))
+
+    # The known names are many, so they pass through the few missing ones and none is kept.
+    for name, path in known if run_together else ():
+        words = _words(name)
+        offer(run_together.get(_joined(words), ()), 0, path)
+        for blank, word in _blanks(words):
+            if typed := blanks.get(blank):
+                near = process.extract(word, typed.keys(), scorer=OSA.distance, score_cutoff=2, limit=None)
+                for other, distance, _ in near:
+                    if _is_slip(other, word, int(distance), alone=len(words) == 1):
+                        offer(typed[other], int(distance), path)
+    return {name: path for name, (*_, path) in best.items()}
+
+
+def _words(name: str) -> list[str]:
+    plain = fold(name)
+    if not plain.isascii():
+        plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", plain)))
+    return _WORD.findall(plain)
+
+
+def _joined(words: list[str]) -> str:
+    """`1.10` and `11.0` stay apart."""
+    return "".join([word + " " if word.isdigit() else word for word in words])
+
+
+def _blanks(words: list[str]) -> Iterator[tuple[_Blank, str]]:
+    """Each word that could hold a slip, with its first letter and the words around it."""
+    for at, word in enumerate(words if len(words) <= _MOST_WORDS else ()):
+        if len(word) >= 4 and word.isalpha():
+            yield (" ".join(words[:at]), word[0], " ".join(words[at + 1 :])), word
+
+
+def _is_slip(typed: str, meant: str, distance: int, *, alone: bool) -> bool:
+    """One other letter makes a short word another word (house, horse), so that takes a longer one."""
+    length = max(len(typed), len(meant))
+    if distance == 2:
+        return length >= 10 and typed[:3] == meant[:3]
+    if len(typed) != len(meant) or sorted(typed) == sorted(meant):
+        return length >= 5 + alone or sorted(typed) == sorted(meant)
+    return length >= 6 + 2 * alone and typed[:2] == meant[:2]  # Not micro and macro.
