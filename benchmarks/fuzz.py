@@ -1,0 +1,100 @@
+"""`make fuzz`: coverage-guided fuzzing of our parsers with atheris. A finding is saved under build/fuzz/."""
+
+import sqlite3
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["vault_graph"]):
+    from vault_graph.edits.handlebars import render
+    from vault_graph.edits.properties import with_properties
+    from vault_graph.errors import VaultError
+    from vault_graph.index.names import Names
+    from vault_graph.notes.model import Dialect
+    from vault_graph.notes.parse import parse
+    from vault_graph.notes.properties import header_end, read_header
+    from vault_graph.notes.sections import find_section
+    from vault_graph.notes.text import Source
+    from vault_graph.queries.inline_filters import split_filters
+    from vault_graph.queries.select import NoteFilter
+    from vault_graph.search.snippets import best_snippet, term_pattern
+    from vault_graph.search.syntax import any_word, parse_query
+
+from datetime import datetime
+
+OUTPUT = Path("build/fuzz")
+TOKENS = r"""[[ ]] ]( ![[ \| #^ %% $$ ``` <!-- --> :: **: %20 ../ - [ ] tags: zk_id: created: &a *a !!str |- \u00e9 \ud83d
+link(" "file": "text": OR NOT title: tag: -after: {{ }} {{#if {{/if}} {{else}} format-date smart_sources: "vec": null""".split()
+ENGINE = sqlite3.connect(":memory:")
+ENGINE.execute("CREATE VIRTUAL TABLE stems USING fts5 (title, aliases, body, every)")
+
+
+def note(text: str) -> None:
+    for path, dialect in (("N.md", Dialect()), ("N.md", Dialect(True, True, True, True)), ("N.base", Dialect())):
+        parsed = parse(Source(path, text, ""), dialect)
+        assert all(0 <= link.start <= link.end <= len(text) and link.line >= 1 for link in parsed.links)
+        for name in [heading.text for heading in parsed.headings] + ["^" + block.id for block in parsed.blocks]:
+            with suppress(VaultError):
+                start, content, end = find_section(parsed, text, name)
+                assert 0 <= start <= content <= end <= len(text)
+
+
+def header(text: str) -> None:
+    text = f"---\n{text}\n---\nbody"
+    for key in [*read_header(text).values, "new"][:3]:
+        for values, remove in (({key: ["a", "b: c"]}, []), ({key: "x"}, []), ({}, [key])):
+            with suppress(VaultError):
+                changed = with_properties(text, "N.md", values, remove)
+                assert changed[header_end(changed) :] == text[header_end(text) :]
+
+
+def links(text: str) -> None:
+    names = Names(zk=len(text) % 2 == 0)
+    files = ["A.md", "x/A.md", "x/a.png", "v1.2.md"]
+    for path in files:
+        names.add(path)
+    for path, source in (("x/N.md", f"[[{text}]] [t]({text})"), ("M.canvas", f'{{"nodes":[{{"text":"{text}"}}]}}')):
+        assert all(
+            names.follow(link, path) in (*files, path, None)
+            for link in parse(Source(path, source, ""), Dialect()).links
+        )
+
+
+def query(text: str) -> None:
+    for parsed in (parse_query(split_filters(text, NoteFilter())[0], lambda word: [word, word + "s"]), any_word(text)):
+        if parsed.expression:
+            ENGINE.execute("SELECT rowid FROM stems WHERE stems MATCH ?", (parsed.expression,))
+        best_snippet(text, term_pattern(parsed.terms))
+
+
+def template(text: str) -> None:
+    with suppress(VaultError):
+        render(text, {"title": "a: b", "extra": {"k": 1}, "now": datetime(2026, 5, 9)})
+
+
+TARGETS = {target.__name__: target for target in (note, header, links, query, template)}
+
+
+def fuzz_each(seconds: str) -> int:
+    OUTPUT.mkdir(parents=True, exist_ok=True)
+    escaped = ("".join(f"\\x{byte:02x}" for byte in token.encode()) for token in [*TOKENS, "---\n", "\r\n", "图", "é"])
+    (OUTPUT / "tokens").write_text("".join(f'"{token}"\n' for token in escaped))
+    failed = 0
+    for name in TARGETS:
+        (OUTPUT / name).mkdir(exist_ok=True)
+        flags = [f"-max_total_time={seconds}", "-max_len=600", "-timeout=5", f"-dict={OUTPUT}/tokens"]
+        command = [sys.executable, "-m", "benchmarks.fuzz", name, *flags, f"-artifact_prefix={OUTPUT}/{name}-"]
+        done = subprocess.run([*command, OUTPUT / name], capture_output=True, text=True, errors="replace")
+        print(name, done.stdout + done.stderr[-600:] if done.returncode else done.stderr.splitlines()[-1], flush=True)
+        failed |= done.returncode != 0
+    return failed
+
+
+if __name__ == "__main__":
+    if sys.argv[1] not in TARGETS:
+        sys.exit(fuzz_each(sys.argv[1]))
+    atheris.Setup(sys.argv[1:], lambda data: TARGETS[sys.argv[1]](data.decode(errors="ignore")))
+    atheris.Fuzz()

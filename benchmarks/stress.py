@@ -1,0 +1,189 @@
+"""`make stress`: three servers write to one vault while it is churned from outside and they are killed at random."""
+
+import os
+import random
+import shutil
+import signal
+import sys
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from mcp import MCPError
+
+from benchmarks.measure import Report, children, memory_mb, scratch, served
+from benchmarks.vaults import generate
+from vault_graph.errors import VaultError
+from vault_graph.server.client import Session
+
+SECONDS = float(os.environ.get("STRESS_SECONDS", 90))
+CALLS = int(os.environ.get("STRESS_CALLS", 100_000))
+SERVERS, LEDGERS, SWAPPED = 3, 30, 2000
+BEGIN, END = "begin of note\n", "end of note\n"
+
+
+class Run:
+    def __init__(self, root: Path, seed: int) -> None:
+        self.root, self.seed = root, seed
+        self.over = threading.Event()
+        self.calm = threading.Barrier(SERVERS + 1, timeout=300)
+        self.appended: list[str] = []
+        self.created: list[str] = []
+        self.counts: Counter[str] = Counter()
+
+    def write(self, number: int) -> object:
+        """One server after another, as each is killed. Gives what the last one knows once all is calm."""
+        chance, serial = random.Random(f"{self.seed} {number}"), count()
+        while True:
+            with suppress(MCPError, ExceptionGroup), served(self.root) as session:
+                while not self.over.is_set():
+                    self._write_once(session, chance, f"mark{number}x{next(serial)}z")
+                session.call("zk_append_note", path="Ledger 0", content="Takes back what a killed server left.")
+                self.calm.wait()
+                return knowledge(session)
+
+    def _write_once(self, session: Session, chance: random.Random, mark: str) -> None:
+        ledger, folder = f"Ledger {chance.randrange(LEDGERS)}", f"kept/{chance.randrange(3)}/"
+        action = chance.choices(["append", "create", "property", "move", "rename", "search"], [8, 1, 2, 2, 2, 1])[0]
+        try:
+            if action == "append":
+                session.call("zk_append_note", path=ledger, content=mark, section="Log")
+                self.appended.append(mark)
+            elif action == "create":
+                session.call("zk_create_note", title=mark, directory="made", content=BEGIN + END)
+                self.created.append(f"made/{mark}.md")
+            elif action == "property":
+                session.call("zk_set_properties", path=ledger, set={"last": chance.randrange(999)})
+            elif action == "move":
+                session.call("zk_move_note", path=ledger, new_path=folder)
+            elif action == "rename":  # Rewrites a link in every ledger.
+                session.call("zk_move_note", path="The target", new_path=f"kept/Target {mark}")
+            else:
+                session.call("zk_search_notes", match="churned")
+            self.counts["calls"] += 1
+        except VaultError as error:
+            self.counts["crashes" if "unexpectedly" in str(error) else "refusals"] += 1
+
+    def churn(self) -> None:
+        chance = random.Random(self.seed)
+
+        def save(path: Path) -> None:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            links = f"[[C{chance.randrange(SWAPPED)}]] [[Ledger {chance.randrange(LEDGERS)}]]"
+            path.write_text(f"{BEGIN}churned {chance.choice(['red', 'blue'])} #t{chance.randrange(9)} {links}\n{END}")
+
+        def some_path() -> Path:
+            return self.root / f"churn/{chance.randrange(20)}/C{chance.randrange(SWAPPED)}.md"
+
+        for turn in count():
+            if self.over.wait(0.01):
+                return
+            if turn % 600 == 0:  # As `git checkout` does: remove, then write afresh.
+                shutil.rmtree(self.root / "churn", ignore_errors=True)
+                for _ in range(SWAPPED):
+                    save(some_path())
+                self.counts["swaps"] += 1
+            save(path := some_path())
+            with suppress(OSError):
+                moves: list[Callable[[], object]] = [path.unlink, lambda path=path: path.rename(some_path()), int]
+                chance.choice(moves)()
+                if turn % 50 == 0:
+                    path.parent.rename(self.root / f"churn/moved {turn}")
+            self.counts["outside edits"] += 1
+
+    def kill(self) -> None:
+        chance, deadline = random.Random(self.seed), time.monotonic() + SECONDS
+        while (pause := chance.uniform(1, 6)) < deadline - time.monotonic():
+            time.sleep(pause)
+            with suppress(OSError, IndexError):
+                # Half of the kills wait for a change to be under way.
+                patience = time.monotonic() + chance.choice([0, 2])
+                while time.monotonic() < patience and not any(self.root.glob("kept/*/.*.tmp")):
+                    time.sleep(0.001)
+                servers = children()
+                for pid in servers if chance.random() < 0.2 else [chance.choice(servers)]:
+                    os.kill(pid, signal.SIGKILL)
+                    self.counts["kills"] += 1
+        time.sleep(max(0, deadline - time.monotonic()))
+
+
+def knowledge(session: Session) -> object:
+    """The whole graph, and what search finds."""
+    nodes, found = [], []
+    for number in count(1):
+        nodes += (page := session.read(f"vault://graph?page={number}&pageSize=1000"))["nodes"]
+        if not page["hasMore"]:
+            break
+    while (hits := session.call("zk_search_notes", match="red", sort="path", limit=200, offset=len(found)))["notes"]:
+        found += [hit["path"] for hit in hits["notes"]]
+    return nodes, found
+
+
+def abuse(report: Report, root: Path, seed: int) -> None:
+    (root / "kept/0").mkdir(parents=True)
+    (root / "kept/Target.md").write_text(f"---\naliases: [The target]\n---\n{BEGIN}{END}")
+    for number in range(LEDGERS):
+        (root / f"kept/0/Ledger {number}.md").write_text(f"{BEGIN}[[Target]]\n# Log\n# End\n{END}")
+    run = Run(root, seed)
+    with ThreadPoolExecutor(SERVERS + 1) as pool:
+        writers, churner = [pool.submit(run.write, number) for number in range(SERVERS)], pool.submit(run.churn)
+        run.kill()
+        run.over.set()
+        churner.result()
+        run.calm.wait()
+        views = [writer.result() for writer in writers]
+    with served(root, env={"VAULT_GRAPH_CACHE_DIR": f"{root}.fresh"}) as session:
+        rebuilt, linkers = knowledge(session), session.call("graph_get_node", node="The target")["inDegree"]
+    texts = {path.relative_to(root).as_posix(): path.read_text() for path in root.rglob("*") if path.is_file()}
+    marks = Counter(word for path, text in texts.items() if "Ledger" in path for word in text.split())
+    for name in ("calls", "refusals", "outside edits", "swaps", "kills"):
+        report.figure(name, run.counts[name])
+    report.figure("changes rolled back", Path(f"{root}.log").read_text().count('"rolled_back"'))
+    report.figure("acknowledged appends and creates", len(run.appended + run.created), at_least=50)
+    lost = sum(marks[mark] != 1 for mark in run.appended) + sum(path not in texts for path in run.created)
+    report.figure("acknowledged writes lost or doubled", lost, at_most=0)
+    torn = [
+        path for path, text in texts.items() if BEGIN not in text or not text.endswith(END) or path.endswith(".tmp")
+    ]
+    report.figure("torn or left-over files", len(torn), at_most=0)
+    report.figure("links stranded by a rename", LEDGERS - linkers, at_most=0)
+    report.figure("indexes that differ from a rebuild", sum(view != rebuilt for view in views), at_most=0)
+    report.figure("calls that crashed", run.counts["crashes"], at_most=0)
+
+
+def endurance(report: Report, root: Path, seed: int) -> None:
+    paths = generate(root, 1000, seed)
+
+    def call(number: int) -> None:
+        path = paths[number * 7919 % len(paths)]
+        if number % 100 == 0:
+            session.call("zk_set_properties", path=path, set={"seen": number})
+        elif number % 10 == 0:
+            with suppress(VaultError):
+                session.call("graph_get_node", node=f"Nothing {number}")
+        elif number % 5 == 0:
+            session.call("zk_search_notes", match=path.split()[-2], limit=5)
+        else:
+            tool = ("graph_get_node", "graph_related", "graph_get_neighbors_ranked")[number % 3]
+            session.call(tool, node=path)
+
+    with served(root, env={"VAULT_GRAPH_LOG_LEVEL": "error"}) as session, ThreadPoolExecutor(4) as pool:
+        memory = []
+        for tenth in range(10):
+            list(pool.map(call, range(tenth * CALLS // 10, (tenth + 1) * CALLS // 10)))
+            memory.append(memory_mb())
+    report.figure(f"memory after {CALLS // 10:,} calls", memory[0], "MB")
+    report.figure(f"memory after {CALLS:,} calls", memory[-1], "MB", at_most=round(memory[0] * 1.05))
+
+
+if __name__ == "__main__":
+    figures = Report()
+    with scratch() as folder:
+        abuse(figures, folder / "abused", int(sys.argv[1]))
+        endurance(figures, folder / "endured", int(sys.argv[1]))
+    figures.finish()
