@@ -1,9 +1,11 @@
 """`make fuzz`: coverage-guided fuzzing of our parsers with atheris. A finding is saved under build/fuzz/."""
 
 import sqlite3
+import struct
 import subprocess
 import sys
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 import atheris
@@ -20,14 +22,21 @@ with atheris.instrument_imports(include=["vault_graph"]):
     from vault_graph.notes.text import Source
     from vault_graph.queries.inline_filters import split_filters
     from vault_graph.queries.select import NoteFilter
+    from vault_graph.search.smart_env import SmartEnv
     from vault_graph.search.snippets import best_snippet, term_pattern
     from vault_graph.search.syntax import any_word, parse_query
 
-from datetime import datetime
-
 OUTPUT = Path("build/fuzz")
-TOKENS = r"""[[ ]] ]( ![[ \| #^ %% $$ ``` <!-- --> :: **: %20 ../ - [ ] tags: zk_id: created: &a *a !!str |- \u00e9 \ud83d
-link(" "file": "text": OR NOT title: tag: -after: {{ }} {{#if {{/if}} {{else}} format-date smart_sources: "vec": null""".split()
+TOKENS = r"""
+[[ ]] ]( ![[ \| #^ %% $$ ``` <!-- --> :: **: %20 ../ - [ ] tags: zk_id: created: &a *a !!str |- \u00e9 \ud83d
+link(" "file": "text": OR NOT title: tag: -after: {{ }} {{#if {{/if}} {{else}} format-date null NaN 1e999 true
+""".split()
+RECORDS = """\
+"smart_sources:A.md": {"embeddings": {"m": {"vec": [1, 0]}}, "last_import": {"size": 1, "mtime": 2}},
+"smart_blocks:A.md#H": {"lines": [1, 2], "embeddings": {"m": {"vec": [0, 1]}}},
+"smart_sources:B.md": {"embedding": {"default": {"m": {"file": "mf_m", "file_i": 1}}}},
+"smart_sources:C.md": null,
+"""
 ENGINE = sqlite3.connect(":memory:")
 ENGINE.execute("CREATE VIRTUAL TABLE stems USING fts5 (title, aliases, body, every)")
 
@@ -75,7 +84,16 @@ def template(text: str) -> None:
         render(text, {"title": "a: b", "extra": {"k": 1}, "now": datetime(2026, 5, 9)})
 
 
-TARGETS = {target.__name__: target for target in (note, header, links, query, template)}
+def ajson(text: str) -> None:
+    folder = OUTPUT / "vault/.smart-env/smart_sources"
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "smart_sources.ajson").write_text(text)
+    (folder / "mf_m").write_bytes(struct.pack("<4f", 1, 0, 0, 1))
+    if index := SmartEnv(lambda path: OUTPUT / "vault" / path).read():
+        assert all(len(vector) == index.dimensions for source in index.sources.values() for vector in source.vectors)
+
+
+TARGETS = {target.__name__: target for target in (note, header, links, query, template, ajson)}
 
 
 def fuzz_each(seconds: str) -> int:
@@ -85,6 +103,7 @@ def fuzz_each(seconds: str) -> int:
     failed = 0
     for name in TARGETS:
         (OUTPUT / name).mkdir(exist_ok=True)
+        (OUTPUT / name / "seed").write_text(RECORDS if name == "ajson" else "a: [b, '[[C]]']\n# d\ne:\n- f")
         flags = [f"-max_total_time={seconds}", "-max_len=600", "-timeout=5", f"-dict={OUTPUT}/tokens"]
         command = [sys.executable, "-m", "benchmarks.fuzz", name, *flags, f"-artifact_prefix={OUTPUT}/{name}-"]
         done = subprocess.run([*command, OUTPUT / name], capture_output=True, text=True, errors="replace")

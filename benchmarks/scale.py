@@ -107,7 +107,7 @@ def timed(session: Session, label: str, sample: list[str]) -> tuple[float, float
     """The first call, which fills what is memoised, and the median of those after it."""
     tool, times = label.partition(",")[0], []
     for number, path in enumerate(sample):
-        with suppress(VaultError) if tool in NEED_A_MODEL else suppress():
+        with suppress(*[VaultError] * (tool in NEED_A_MODEL)):
             started = time.perf_counter()
             session.call(tool, **CALLS[label](path, number))
         times.append((time.perf_counter() - started) * 1000)
