@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from vault_graph.errors import VaultError
@@ -64,6 +64,7 @@ class Settings(BaseSettings):
     )
     read_only: bool = False
     model: str | None = None
+    http_token: SecretStr | None = None
 
     def cache_folder(self, root: Path) -> Path:
         """Where this vault's disposable data goes. A relative setting is inside the vault."""

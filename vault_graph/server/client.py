@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TextIO
 
@@ -49,7 +49,10 @@ def own_server(
     *flags: str, env: Mapping[str, str] | None = None, cwd: str | None = None, log: TextIO = sys.stderr
 ) -> Any:
     """The transport to a new `vault-graph serve` process, for `connected`."""
-    command = StdioServerParameters(
-        command=sys.executable, args=["-m", "vault_graph", "serve", *flags], env={**os.environ, **(env or {})}, cwd=cwd
-    )
-    return stdio_client(command, errlog=log)
+    return process([sys.executable, "-m", "vault_graph", "serve", *flags], {**os.environ, **(env or {})}, cwd, log)
+
+
+def process(command: Sequence[str], env: Mapping[str, str], cwd: str | None, log: TextIO) -> Any:
+    """The transport to whatever server `command` starts, for `connected`."""
+    parameters = StdioServerParameters(command=command[0], args=list(command[1:]), env=dict(env), cwd=cwd)
+    return stdio_client(parameters, errlog=log)
