@@ -1,0 +1,1 @@
+"""Checks with other people's programs: `make test-clients` and `make test-loki`."""

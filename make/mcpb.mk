@@ -1,0 +1,4 @@
+.PHONY: mcpb
+
+mcpb: $(READY)
+	$(BIN)/python integrations/claude-desktop/build.py dist/vault-graph.mcpb

@@ -1,0 +1,112 @@
+"""Starts a server as a client would, and reports what it says of itself."""
+
+import json
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple, TextIO
+
+from vault_graph.errors import VaultError
+from vault_graph.locate import NO_VAULT
+from vault_graph.search.models import DEFAULT_MODEL, HUB_NAME, local_model
+from vault_graph.server.client import Session, connected, process
+
+_PATIENCE_SECONDS = 120
+# The server says in its log why it chose the vault.
+_READABLE_LOG = {"VAULT_GRAPH_LOG_LEVEL": "info", "VAULT_GRAPH_JSON_LOGS": "true"}
+
+
+class Finding(NamedTuple):
+    is_ok: bool | None
+    """None for what is neither well nor wrong."""
+    subject: str
+    text: str
+
+
+class Launch(NamedTuple):
+    command: tuple[str, ...]
+    variables: tuple[tuple[str, str], ...]
+
+
+def is_setting(variable: str) -> bool:
+    return variable.startswith(("VAULT_", "ZK_"))
+
+
+def probe(launch: Launch, *, needs_vault: bool) -> list[Finding]:
+    """The settings of this shell are left out, since not every client would pass them on."""
+    inherited = {name: value for name, value in os.environ.items() if not is_setting(name)}
+    findings: list[Finding] = []
+    with tempfile.TemporaryDirectory() as folder:
+        path = os.path.join(folder, "log")
+        with open(path, "a") as sink, open(path, encoding="utf-8", errors="replace") as log:
+            transport = process(launch.command, inherited | dict(launch.variables) | _READABLE_LOG, None, sink)
+            started = time.perf_counter()
+            try:
+                with connected(transport, mode="legacy", read_timeout_seconds=_PATIENCE_SECONDS) as session:
+                    for finding in _examine(session, launch, started, log):
+                        findings.append(finding)
+            except Exception as error:
+                findings.append(_failure(error, log, has_shaken_hands=bool(findings), needs_vault=needs_vault))
+    return findings
+
+
+def _examine(session: Session, launch: Launch, started: float, log: TextIO) -> Iterator[Finding]:
+    if (server := session.client.server_info) is None or server.title != "Vault Graph":
+        raise VaultError("The command starts some other server. Run install to replace it.")
+    seconds, tools = time.perf_counter() - started, [tool.name for tool in session.tools()]
+    yield Finding(True, "handshake", f"{seconds:.1f} s, protocol {session.client.protocol_version}, {len(tools)} tools")
+    stats, cache = session.read("vault://stats"), session.read("vault://metrics")["cache"]
+    events = {event.get("event"): event for event in _events(log)}
+    yield Finding(True, "vault", f"{stats['vault']}, chosen by {events['vault_found']['source']}")
+    sizes = f"{stats['nodeCount']:,} notes, {stats['edgeCount']:,} links"
+    if not stats["nodeCount"]:
+        yield Finding(None, "notes", "none; is this the vault's own folder?")
+    elif first := next(iter(stats["skipped"]), None):
+        yield Finding(
+            None, "notes", f"{sizes}; {stats['skippedCount']:,} skipped, as {first['path']}: {first['reason']}"
+        )
+    else:
+        yield Finding(True, "notes", sizes)
+    yield _cache(os.path.dirname(cache["path"]), served=cache["served"])
+    model = dict(launch.variables).get("VAULT_GRAPH_MODEL") or DEFAULT_MODEL
+    yield _model(model) if "search_by_text" in tools else Finding(None, "model", "the semantic toolset is off")
+
+
+def _cache(folder: str, *, served: bool) -> Finding:
+    try:
+        os.makedirs(folder, 0o700, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        return Finding(False, "cache", f"{folder}: {error.strerror}. Set VAULT_GRAPH_CACHE_DIR to a writable folder.")
+    return Finding(True, "cache", f"{folder}, {'used' if served else 'built just now'}")
+
+
+def _model(name: str) -> Finding:
+    """Looks at the disk rather than ask the server, which would download it and embed the vault."""
+    if files := local_model(name):
+        return Finding(True, "model", f"{name}, in {files.tokenizer.parent}")
+    if HUB_NAME.fullmatch(name) and not os.path.isdir(name):
+        return Finding(None, "model", f"{name} is downloaded by the first search by meaning, or by vault-graph embed")
+    return Finding(False, "model", f"{name} holds no model. Set VAULT_GRAPH_MODEL to its folder or Hugging Face name.")
+
+
+def _failure(error: BaseException, log: TextIO, *, has_shaken_hands: bool, needs_vault: bool) -> Finding:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if str(error) == NO_VAULT and not needs_vault:
+        return Finding(None, "vault", "none here; it will be the one that the client is started in")
+    if has_shaken_hands or isinstance(error, VaultError):
+        return Finding(False, "vault" if has_shaken_hands else "handshake", str(error))
+    if isinstance(error, OSError):
+        return Finding(False, "handshake", f"Cannot run the command: {error.strerror}. Run install again.")
+    last_words = [line.strip() for line in log if line.strip() and not line.startswith("{")]
+    return Finding(False, "handshake", last_words[-1].removeprefix("vault-graph: ") if last_words else str(error))
+
+
+def _events(log: TextIO) -> Iterator[dict[str, Any]]:
+    for line in log:
+        with suppress(ValueError):
+            if line.startswith("{"):
+                yield json.loads(line)
