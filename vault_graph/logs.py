@@ -33,7 +33,7 @@ def set_default_vault(root: Path) -> None:
 def _contract_fields(_: WrappedLogger, level: str, event: EventDict) -> EventDict:
     if record := event.get("_record"):
         event.update(component=record.name, event="library_message", message=event["event"])
-    return {"level": _LEVEL_NAMES.get(level, level), "app": APP, "vault": _default_vault, **event}
+    return {"level": _LEVEL_NAMES.get(level, level), "app": APP, "vault": _default_vault, "pid": os.getpid(), **event}
 
 
 class SharedFileHandler(logging.Handler):
@@ -44,21 +44,26 @@ class SharedFileHandler(logging.Handler):
 
         super().__init__()
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(0o600)
         self._path = path
-        self._turn = FileLock(f"{path}.lock", timeout=5, poll_interval=0.002)
+        self._append(b"")
+        self._turn = FileLock(f"{path}.lock", timeout=1, poll_interval=0.002)
 
     def emit(self, record: logging.LogRecord) -> None:
         try:
             line = (self.format(record) + "\n").encode(errors="backslashreplace")
-            with self._turn:
-                with open(self._path, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                    file.write(line)
-                    size = file.tell()
-                if size >= ROTATE_BYTES:
-                    self._rotate()
+            try:
+                with self._turn:
+                    if self._append(line) >= ROTATE_BYTES:
+                        self._rotate()
+            except TimeoutError:  # A server was suspended during its turn, as by Ctrl-Z in its client.
+                self._append(line)
         except OSError:
             self.handleError(record)
+
+    def _append(self, data: bytes) -> int:
+        with open(self._path, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            file.write(data)
+            return file.tell()
 
     def _rotate(self) -> None:
         names = [self._path, *(Path(f"{self._path}.{age}") for age in range(1, ROTATED_FILES + 1))]
@@ -96,5 +101,8 @@ def configure_logging(settings: Settings, *, quiet: bool = False) -> None:
             ) from None
     for handler in handlers:
         handler.setFormatter(formatter)
-    logging.basicConfig(level=level, handlers=handlers, force=True)
+    # At `info`, libraries narrate each request and download.
+    libraries = logging.WARNING if level == logging.INFO else level
+    logging.basicConfig(level=libraries, handlers=handlers, force=True)
+    logging.getLogger("vault_graph").setLevel(level)
     logging.captureWarnings(True)
