@@ -23,7 +23,7 @@ with atheris.instrument_imports(include=["vault_graph"]):
     from vault_graph.queries.inline_filters import split_filters
     from vault_graph.queries.select import NoteFilter
     from vault_graph.search.smart_env import SmartEnv
-    from vault_graph.search.snippets import best_snippet, term_pattern
+    from vault_graph.search.snippets import best_snippet, stems_of
     from vault_graph.search.syntax import any_word, parse_query
 
 OUTPUT = Path("build/fuzz")
@@ -76,7 +76,7 @@ def query(text: str) -> None:
     for parsed in (parse_query(split_filters(text, NoteFilter())[0], lambda word: [word, word + "s"]), any_word(text)):
         if parsed.expression:
             ENGINE.execute("SELECT rowid FROM stems WHERE stems MATCH ?", (parsed.expression,))
-        best_snippet(text, term_pattern(parsed.terms))
+        best_snippet(text, stems_of(parsed.terms))
 
 
 def template(text: str) -> None:

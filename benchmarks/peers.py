@@ -23,7 +23,6 @@ QUERIES = (
     "calendar, kanban board, spaced repetition, zotero, dark theme, export pdf, daily notes, vim, graph view, "
     "templates, sync, mind map, citations, tasks, excalidraw, latex, outliner, web clipper, flashcards, journal"
 ).split(", ")
-PATIENCE_SECONDS = 400
 
 
 class Server(NamedTuple):
@@ -75,10 +74,10 @@ def answer(session: Session, call: Call) -> str:
     return "" if result.is_error else "".join(part.text for part in result.content if part.type == "text")
 
 
-def until(session: Session, call: Call, expected: list[str], start: float) -> float:
-    """Milliseconds from `start` until an answer names all these files."""
+def until(session: Session, call: Call, expected: list[str], start: float, patience: float = 300) -> float:
+    """Milliseconds from `start` until an answer names all these files; infinite after `patience` seconds."""
     while not all(name in text for text in [answer(session, call)] for name in expected):
-        if (waited := time.perf_counter() - start) > PATIENCE_SECONDS:
+        if (waited := time.perf_counter() - start) > patience:
             return float("inf")
         time.sleep(waited / 50)
     return (time.perf_counter() - start) * 1000
@@ -111,7 +110,7 @@ def measure(server: Server, root: Path) -> dict[str, float]:
             figures["backlinks, ms"] = median_ms(lambda _: answer(session, backlinks), range(200))
             figures["backlinks, bytes of text"] = len(answer(session, backlinks).encode())
         figures["memory, MB"] = memory_mb()
-        shown = [until(session, *add_note(number), time.perf_counter()) for number in (1, 2, 3)]
+        shown = [until(session, *add_note(number), time.perf_counter(), 60) for number in (1, 2, 3)]
         figures["an outside edit shows in search, ms"] = statistics.median(shown)
     warm = []
     for number in (4, 5, 6):

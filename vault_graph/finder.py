@@ -10,12 +10,11 @@ from vault_graph.index.graph import Index
 from vault_graph.notes.model import Note
 from vault_graph.notes.parse import parse
 from vault_graph.notes.paths import NotePath
-from vault_graph.notes.properties import header_end
 from vault_graph.queries.inline_filters import split_filters
 from vault_graph.queries.select import NoteFilter, in_order, select
 from vault_graph.search.fulltext import FullText
 from vault_graph.search.patterns import exact_finder, regex_finder
-from vault_graph.search.snippets import Snippet, best_snippet, snippet_at, term_pattern
+from vault_graph.search.snippets import Snippet, best_snippet, snippet_at, stems_of
 from vault_graph.search.syntax import any_word
 from vault_graph.vault import Vault
 
@@ -51,11 +50,10 @@ def find(
     if not (expression := " AND ".join(f"({query.expression})" for query in queries if query.expression)):
         # Signs and emoji are no words to the engine, so a query of nothing else is looked for as it stands.
         return _scanned(vault, words, texts, strategy, wanted, sort)
-    pattern = term_pattern([term for query in queries for term in query.terms])
+    stems = stems_of([term for query in queries for term in query.terms])
 
     def snippet(path: NotePath) -> Snippet:
-        text = words.text(path)
-        return best_snippet(text, pattern, text.count("\n", 0, header_end(text)))
+        return best_snippet(words.text(path), stems)
 
     if wanted.is_empty and not sort:
         paths = [path for path, _ in words.ranked(expression, most)]

@@ -94,6 +94,17 @@ def test_the_handshake_does_not_wait_for_the_index_and_the_first_call_does(make_
     assert ids(result.structured_content) == ["B.md"]
 
 
+def test_a_read_that_would_time_out_says_to_call_again(make_vault, monkeypatch):
+    released, parse = threading.Event(), freshness.parse
+    monkeypatch.setattr(freshness, "parse", lambda *arguments: released.wait(30) and parse(*arguments))
+    vault = make_vault({"A.md": "[[B]]", "B.md": ""})
+    with monkeypatch.context() as hurried:
+        hurried.setattr("vault_graph.server.connection._PATIENCE_SECONDS", 0)
+        assert "call again" in vault.error("graph_hubs")
+    released.set()
+    assert ids(vault.call("graph_hubs")) == ["B.md"]
+
+
 @pytest.mark.parametrize("how", ["stdin closes", "SIGTERM"])
 def test_the_server_exits_when_its_client_goes(how):
     command = [sys.executable, "-m", "vault_graph", "--vault", DEMO_VAULT]

@@ -29,20 +29,25 @@ PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 PRAGMA journal_size_limit = 4000000;
 BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS notes (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, revision TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS notes (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, revision TEXT);
 CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, title TEXT, aliases TEXT, body TEXT);
 CREATE VIRTUAL TABLE IF NOT EXISTS stems
     USING fts5 (title, aliases, body, every, content='', tokenize="porter {_TOKENIZER}");
 CREATE VIRTUAL TABLE IF NOT EXISTS words
-    USING fts5 (text, content='', detail=none, columnsize=0, tokenize="{_TOKENIZER}");
+    USING fts5 (text, content='', detail=none, tokenize="{_TOKENIZER}");
 CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (words, row);
+INSERT INTO stems (stems, rank) VALUES ('hashsize', 8000000);
 COMMIT;
+"""
+_UNLISTED = """
+SELECT id, title || ' ' || aliases || ' ' || body FROM texts
+WHERE id > coalesce((SELECT rowid FROM words ORDER BY rowid DESC LIMIT 1), 0) ORDER BY id LIMIT ?
 """
 _RANKED = """
 SELECT path, -bm25(stems, 8, 6, 1, 0) AS score FROM stems JOIN notes ON notes.id = stems.rowid
 WHERE stems MATCH ? ORDER BY score DESC, path LIMIT ?
 """
-_BATCH = 500
+_BATCH = 2000
 _MOST_COMPLETIONS = 100
 
 
@@ -112,11 +117,18 @@ class FullText:
 
     def _words_starting(self, prefix: str) -> list[str] | None:
         """None if there are too many to list."""
-        query = "SELECT term FROM vocabulary WHERE term >= ? AND term < ? LIMIT ?"
-        rows = self._use(
-            lambda db: db.execute(query, (prefix, prefix + "\U0010ffff", _MOST_COMPLETIONS + 1)).fetchall()
-        )
-        return None if len(rows) > _MOST_COMPLETIONS else [term for (term,) in rows]
+
+        def listed(db: sqlite3.Connection) -> list[str]:
+            # Only prefix queries need the words as written, so they are listed now. One that is gone does no harm.
+            while db.execute(_UNLISTED, (1,)).fetchall():
+                with _writing(db):
+                    rows = [(number, searchable(text)) for number, text in db.execute(_UNLISTED, (_BATCH,))]
+                    db.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", rows)
+            query = "SELECT term FROM vocabulary WHERE term >= ? AND term < ? LIMIT ?"
+            return [term for (term,) in db.execute(query, (prefix, prefix + "\U0010ffff", _MOST_COMPLETIONS + 1))]
+
+        words = self._use(listed)
+        return None if len(words) > _MOST_COMPLETIONS else words
 
     def _use(self, query: Callable[[sqlite3.Connection], T]) -> T:
         """Query the current index. A file that cannot be used is dropped, and this server goes on in memory."""
@@ -192,8 +204,6 @@ class FullText:
                 "INSERT INTO stems (rowid, title, aliases, body, every) VALUES (?, ?, ?, ?, ?)",
                 (number, *tokens, EVERY_NOTE),
             )
-            # Only its list of words is read, in which one that no note has any more does no harm.
-            db.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (number, "\n".join(tokens)))
 
 
 @contextmanager

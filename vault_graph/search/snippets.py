@@ -1,14 +1,18 @@
 """The few words around a match."""
 
 import re
-from collections import defaultdict
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from vault_graph.notes.properties import header_end
 from vault_graph.notes.words import plain
 
 _WIDTH = 160
-_MOST_MATCHES = 60
+_MOST_MATCHES = 8
+_MOST_STEMS = 30
+_AROUND_A_WORD = "\"'.,;:!?*"
+_PROSE = re.compile(r"^[^#\s]", re.MULTILINE)
 _ENDING = re.compile(r"(?<=\w{3})(?:(?<=(\w))\1?(?:ing|ed)|ies|es|ly|[sey])$")
 
 
@@ -17,31 +21,36 @@ class Snippet(NamedTuple):
     line: int
 
 
-def term_pattern(terms: list[str]) -> re.Pattern[str]:
-    """Finds the terms in plain text, with any ending: near enough to the engine's stems to choose a line."""
-    phrases = [r"[\W_]*".join(re.escape(_ENDING.sub("", word)) for word in plain(term).split()) for term in terms]
-    return re.compile("|".join(filter(None, phrases)) or "(?!)")
+def stems_of(terms: list[str]) -> list[str]:
+    """The terms' words without their endings: near enough to the engine's stems to choose a line."""
+    words = dict.fromkeys(word for term in terms for word in plain(term).split())
+    return [stem for word in words if (stem := _ENDING.sub("", word.strip(_AROUND_A_WORD)))][:_MOST_STEMS]
 
 
-def best_snippet(text: str, pattern: re.Pattern[str], body_line: int = 0) -> Snippet:
-    """From the line with the most different terms. Prose wins over the header and the title's heading."""
+def best_snippet(text: str, stems: list[str]) -> Snippet:
+    """From the line with the most of the stems. Prose wins over the header and the title's heading."""
     view = plain(text)
-    seen: dict[int, set[str]] = defaultdict(set)
-    first: dict[int, int] = {}
-    line, counted = 0, 0
-    for match in islice(pattern.finditer(view), _MOST_MATCHES):
-        start = match.start()
-        if not (start and view[start - 1].isascii() and view[start - 1].isalnum() and match[0].isascii()):
-            line, counted = line + view.count("\n", counted, start), start
-            seen[line].add(match[0])
-            first.setdefault(line, start - view.rfind("\n", 0, start) - 1)
-    lines = text.split("\n", max([body_line + 20, *seen]) + 1)
-    if not seen:
-        prose = (at for at in range(body_line, len(lines) - 1) if lines[at].strip() and not lines[at].startswith("#"))
-        best = next(prose, min(body_line, len(lines) - 1))
+    body = header_end(view)
+    found: dict[int, dict[str, int]] = {}
+    for stem in stems:
+        for at in islice(_starts_of(stem, view, body), _MOST_MATCHES) if stem in view else ():
+            found.setdefault(view.rfind("\n", 0, at) + 1, {}).setdefault(stem, at)
+    if found:
+        start = max(found, key=lambda at: (at >= body and not view.startswith("# ", at), len(found[at]), -at))
+        column = min(found[start].values()) - start
     else:
-        best = max(seen, key=lambda at: (at >= body_line and not lines[at].startswith("# "), len(seen[at]), -at))
-    return Snippet(_around(lines[best], first.get(best, 0)), best + 1)
+        start, column = prose.start() if (prose := _PROSE.search(view, body)) else body, 0
+    line = view.count("\n", 0, start)  # Offsets in the plain text may differ from the real one's; lines do not.
+    return Snippet(_around(text.split("\n", line + 1)[line], column), line + 1)
+
+
+def _starts_of(stem: str, view: str, body: int) -> Iterator[int]:
+    """Where it starts a word: in the body, then in the header."""
+    for at, end in ((body, len(view)), (0, body)):
+        while (at := view.find(stem, at, end)) >= 0:
+            if not (at and (pair := view[at - 1 : at + 1]).isascii() and pair.isalnum()):
+                yield at
+            at += len(stem)
 
 
 def snippet_at(text: str, offset: int) -> Snippet:

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeVar
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -17,6 +17,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.shared.message import ServerMessageMetadata
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
+from vault_graph.errors import VaultError
 from vault_graph.locate import configured_vault
 from vault_graph.settings import Settings
 
@@ -28,6 +29,8 @@ T = TypeVar("T")
 
 _PROGRESS_SECONDS = 0.5
 _ROOTS_SECONDS = 10
+# Clients give up after a minute and tell the model nothing of use, so a read says just before then why it is slow.
+_PATIENCE_SECONDS = 55
 
 
 class Connection:
@@ -91,11 +94,11 @@ class Connection:
         if self._workspace is not None and not self._workspace.has_vault:
             self._roots = None
 
-    async def run(self, context: Context, work: Callable[["Workspace"], T]) -> T:
+    async def run(self, context: Context, work: Callable[["Workspace"], T], *, tool: str | None = None) -> T:
         """Do `work` in a thread, and tell the client how indexing goes while it waits."""
-        outcome: Callable[[], T]
+        outcome: Callable[[], T] = self._still_working
         async with anyio.create_task_group() as group:
-            group.start_soon(self._report_progress, context)
+            group.start_soon(self._report_progress, context, tool, group.cancel_scope)
             outcome = await anyio.to_thread.run_sync(self._attempt, work, abandon_on_cancel=True)
             group.cancel_scope.cancel()
         return outcome()
@@ -114,12 +117,20 @@ class Connection:
             self._forget_roots_unless_used()
         return done.result
 
-    async def _report_progress(self, context: Context) -> None:
+    async def _report_progress(self, context: Context, tool: str | None, call: anyio.CancelScope) -> None:
+        deadline = anyio.current_time() + _PATIENCE_SECONDS
         for beat in count(1):  # Progress must rise, and the work has several stages that each count from zero.
             await anyio.sleep(_PROGRESS_SECONDS)
-            step = self._workspace and self._workspace.progress
-            message = f"{step.doing}: {step.done:,} of {step.total:,}" if step else "Working"
-            await context.session.report_progress(beat, None, message)
+            await context.session.report_progress(beat, None, self._doing())
+            if anyio.current_time() > deadline and self._workspace and self._workspace.only_reads(tool):
+                call.cancel()  # The thread goes on, so the next call finds the work done.
+
+    def _doing(self) -> str:
+        step = self._workspace and self._workspace.progress
+        return f"{step.doing}: {step.done:,} of {step.total:,}" if step else "Working"
+
+    def _still_working(self) -> NoReturn:
+        raise VaultError(f"Not ready yet ({self._doing()}). The work goes on; call again in a moment.")
 
     def _offers_roots(self, context: Context) -> bool:
         capabilities = context.session.client_capabilities

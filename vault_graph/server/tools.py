@@ -26,7 +26,9 @@ async def call_tool(
     ):
         return question
     try:
-        text = await connection.run(context, lambda workspace: workspace.call(params.name, arguments, connection.roots))
+        text = await connection.run(
+            context, lambda workspace: workspace.call(params.name, arguments, connection.roots), tool=params.name
+        )
     except VaultError as error:
         message = str(error)[:4000].encode(errors="replace").decode()
         return types.CallToolResult(content=[types.TextContent(type="text", text=message)], is_error=True)

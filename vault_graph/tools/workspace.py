@@ -62,6 +62,9 @@ class Workspace:
     def has_vault(self) -> bool:
         return self._main is not None
 
+    def only_reads(self, name: str | None) -> bool:
+        return any(tool.name == name and tool.access == "read" for tool in self.tools)
+
     def warm_up(self, roots: Sequence[Path]) -> None:
         """Do now what the first calls would wait for. If it fails, they fail too, and say why."""
         with suppress(VaultError):
