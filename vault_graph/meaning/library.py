@@ -153,7 +153,7 @@ class Library:
         if failed_at is not None and time.monotonic() - failed_at < _RETRY_PLUGIN_MODEL_SECONDS:
             return None
         key = f"plugin {name}"
-        if not download and not (self._loading[key].done() if key in self._loading else cached_model(name)):
+        if not download and not (loading.done() if (loading := self._loading.get(key)) else cached_model(name)):
             return None
         try:
             # The plugin takes the mean of the tokens, whatever the model's own files say.

@@ -39,10 +39,13 @@ class Changes:
     def __init__(self, vault: Vault) -> None:
         self._changed = vault.keeper.follow()
         self._revisions: dict[NotePath, str] = {}
+        self._dialect = vault.keeper.index.dialect
 
     def take(self, index: Index) -> dict[NotePath, str | None]:
         """The new revision of each note that changed since the last call; None if it went. Call under the lock."""
         notes = index.notes
+        if index.dialect != self._dialect:  # The same bytes now have other titles and tags.
+            self._dialect, self._revisions = index.dialect, dict.fromkeys(self._revisions, "")
         paths = notes.keys() | self._revisions.keys() if EVERYTHING in self._changed else self._changed
         now = ((path, notes[path].revision if path in notes else None) for path in paths)
         news = {path: revision for path, revision in now if revision != self._revisions.get(path)}

@@ -1,7 +1,7 @@
 """Link suggestions for an open vault: the tables and the fitted blend, kept in step with the notes."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from vault_graph.meaning.reading import Changes, read_note
 from vault_graph.notes.paths import NotePath
 from vault_graph.queries import blend
 from vault_graph.queries.evidence import Content, Links, Profile, Witness, dense_row
-from vault_graph.queries.mentions import Mention, Mentions, mentionable_names, name_keys
+from vault_graph.queries.mentions import Mention, Mentions, clues_to, mentionable_names, name_keys
 from vault_graph.queries.naming import find_note
 from vault_graph.queries.structure import Structure, structure_of
 from vault_graph.queries.suggest import Candidate, ranked, reasons
@@ -61,6 +61,7 @@ class Suggester:
         self._changes = Changes(vault)
         self._words, self._tags = Vocabulary(), Vocabulary()
         self._profiles: dict[NotePath, Profile] = {}
+        self._mentioned: dict[NotePath, list[Mention]] = {}
         self._content: Content | None = None
         self._structure: Structure | None = None
         self._weights = blend.FIXED_WEIGHTS
@@ -72,6 +73,7 @@ class Suggester:
             with self._vault.read() as self._index:
                 path = find_note(self._index, typed) if typed is not None else None
                 structure, news = structure_of(self._index), self._changes.take(self._index)
+            self._mentioned.clear()
             for changed in news:
                 self._profiles.pop(changed, None)
                 self._content = None
@@ -126,13 +128,15 @@ class Suggester:
     def _for_note(self, path: NotePath, most: int) -> Suggestions:
         candidates, total = self._ranked(path, most)
         own = self._unlinked(self._mentions_in(path))
-        theirs = [m for other in self._may_mention(path) for m in self._mentions_in(other) if m.target == path]
+        clues = clues_to(self._profiles[path].name_keys)
+        reads = (read_note(self._vault, self._index, other) for other in self._may_mention(path) if clues)
+        theirs = [m for read in reads if read for m in self._mentions.in_note(*read, clues) if m.target == path]
         mentions = own + self._unlinked(theirs)
         return Suggestions(path, self._explained(candidates, mentions), total, mentions, 1)
 
     def _across_vault(self, most: int) -> Suggestions:
         content, files = self._witness.content, self._index.files
-        affordable = 2 * blend.affordable_notes(content)
+        affordable = blend.affordable_notes(content)
         paths = nlargest(affordable, content.paths, key=lambda path: files[path].mtime_ns if path in files else 0)
         found = [candidate for path in paths for candidate in self._ranked(path, _PER_NOTE_ACROSS_VAULT)[0]]
         by_pair: dict[frozenset[int], Candidate] = {}
@@ -144,16 +148,16 @@ class Suggester:
         return Suggestions(None, best, len(by_pair), mentions, len(paths))
 
     def _mentions_in(self, path: NotePath) -> list[Mention]:
-        read = read_note(self._vault, self._index, path)
-        return list(self._mentions.in_note(*read)) if read else []
+        """The first of each note. They are remembered for the length of one call."""
+        if path not in self._mentioned:
+            read = read_note(self._vault, self._index, path)
+            self._mentioned[path] = _firsts(self._mentions.in_note(*read)) if read else []
+        return self._mentioned[path]
 
     def _unlinked(self, mentions: Sequence[Mention]) -> list[Mention]:
         """The first mention of each note in each note that does not link to it."""
-        first: dict[tuple[NotePath, NotePath], Mention] = {}
-        for mention in mentions:
-            first.setdefault(mention[:2], mention)
         with self._vault.read() as index:
-            return [mention for pair, mention in first.items() if not index.graph.has_edge(*pair)]
+            return [mention for mention in _firsts(mentions) if not index.graph.has_edge(*mention[:2])]
 
     def _may_mention(self, path: NotePath) -> list[NotePath]:
         """Unlinked notes with the rarest words of one of this note's names; of many, those that use them most."""
@@ -184,3 +188,10 @@ class Suggester:
                     told.append(f"tag overlap: {', '.join(shared[:4])}")
                 made.append(Suggestion(source, target, theirs.title, candidate.score, told))
         return made
+
+
+def _firsts(mentions: Iterable[Mention]) -> list[Mention]:
+    first: dict[tuple[NotePath, NotePath], Mention] = {}
+    for mention in mentions:
+        first.setdefault(mention[:2], mention)
+    return list(first.values())

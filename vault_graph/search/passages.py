@@ -48,7 +48,8 @@ def passages(note: Note, text: str) -> list[Passage]:
         found.append(Passage("", 1, text[: min(note.body_start, PASSAGE_BYTES)].strip(), properties))
     names = ", ".join(dict.fromkeys([note.title, *note.aliases[:5]]))[:300]
     lead = found[0].prose
-    return [found[0]._replace(prose=lead if lead.startswith(names) else f"{names}. {lead}".strip()), *found[1:]]
+    is_named = lead.startswith((f"{names} ", f"{names}."))
+    return [found[0]._replace(prose=lead if is_named else f"{names}. {lead}".strip()), *found[1:]]
 
 
 def passage_at(found: list[Passage], line: int) -> Passage:

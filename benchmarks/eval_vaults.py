@@ -1,0 +1,24 @@
+"""Vaults opened in this process, for the evaluations."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from vault_graph.meaning.library import library
+from vault_graph.settings import load_settings
+from vault_graph.vault import Vault
+
+
+@contextmanager
+def opened(root: Path, cache: Path) -> Iterator[Vault]:
+    with closing(Vault(root, load_settings(cache_dir=cache, state_dir=cache / "state"))) as vault:
+        yield vault
+
+
+def embed_all(vault: Vault) -> None:
+    shelf = library(vault)
+    embedder = shelf.embedder(seconds=None)
+    shelf.embeddings.catch_up(float("inf"))
+    shelf.embeddings.start(embedder, max(1, (os.cpu_count() or 1) // 2))
+    shelf.embeddings.wait(None)
