@@ -45,6 +45,7 @@ def test_an_id_argument_never_falls_on_a_file_of_that_name(make_vault):
     vault = make_vault({**slips("1"), "1.md": "", "2026.md": ""})
     assert vault.call("zk_find_by_id", zk_id=1)["path"] == "3-Permanent/N0.md"
     assert 'No note has the ID "2026"' in vault.error("zk_manage", zk_id="2026", action="delete")
+    assert vault.call("zk_find_by_id", zk_id="2026.md")["path"] == "2026.md"
 
 
 @pytest.mark.parametrize("fate", ["archive", "delete", "renumber", "undo", "removed by hand"])

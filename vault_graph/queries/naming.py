@@ -9,7 +9,7 @@ from vault_graph.errors import VaultError, quoted, some_of
 from vault_graph.index.graph import Index
 from vault_graph.notes.links import find_links
 from vault_graph.notes.luhmann import place_of
-from vault_graph.notes.paths import NotePath, fold, folder_of, in_folder, stem_of, tidy
+from vault_graph.notes.paths import NotePath, fold, folder_of, has_md, in_folder, stem_of, tidy
 
 
 class UnknownName(VaultError):
@@ -50,8 +50,8 @@ def find_by_id(index: Index, typed: str) -> NotePath:
         if len(found) > 1:
             raise VaultError(f"{len(found)} notes have the ID {quoted(typed)}: {some_of(found)}. Give the path.")
         return found[0]
-    if place_of(typed):
-        raise VaultError(f"No note has the ID {quoted(typed)}. zk_tree shows the IDs that there are.")
+    if place_of(typed) and not has_md(typed.strip()):
+        raise VaultError(f"No note has the ID {quoted(typed)}. See zk_tree, or give the note's path with .md.")
     return find_note(index, typed)
 
 

@@ -12,7 +12,7 @@ from vault_graph.notes.changes import Plan
 from vault_graph.notes.paths import NotePath, has_md, join
 from vault_graph.tools.writing import Written, write
 from vault_graph.vault import Vault
-from vault_graph.zettel.keywords import KeywordIndex
+from vault_graph.zettel.keyword_index import KeywordIndex
 from vault_graph.zettel.numbering import Numbering
 from vault_graph.zettel.slipbox import SlipBox
 
@@ -79,7 +79,7 @@ def text_or_nothing(vault: Vault, path: NotePath) -> str:
 
 
 def keyword_holders(vault: Vault, words: list[str]) -> dict[str, set[NotePath]]:
-    """The first use reads every note, so call it outside `read`."""
+    """The first use ever reads every note, so call it outside `read`."""
     return vault.service(_Keywords).holders(words)
 
 
@@ -98,7 +98,7 @@ class _Keywords:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
         self._changed = vault.keeper.follow()
-        self._keywords = KeywordIndex(lambda path: text_or_nothing(vault, path), vault.progress)
+        self._keywords = KeywordIndex(vault.cache_folder, lambda path: text_or_nothing(vault, path), vault.progress)
 
     def holders(self, words: list[str]) -> dict[str, set[NotePath]]:
         with self._keywords.lock:

@@ -93,10 +93,13 @@ class Numbering:
         for zk_id in ids:
             self._counted.add(zk_id)
             place = place_of(zk_id) or ()
-            for parts, step in enumerate(place):  # 1c2 takes 1c and 1 as well.
-                parent = place[:parts]
-                if first_step(step) == branch_step(parent) and step > self._last.get(parent, 0):
-                    self._last[parent] = step
+            while place:  # 1c2 takes 1c and 1 as well, unless a sibling already has.
+                step, place = place[-1], place[:-1]
+                last = self._last.get(place, 0)
+                if step > last and first_step(step) == branch_step(place):
+                    self._last[place] = step
+                if last:
+                    break
 
 
 def _id_in(data: bytes) -> str | None:

@@ -118,6 +118,6 @@ class SlipBox:
 
 
 def _word(value: object) -> str | None:
-    """Obsidian turns a property into a list of one when its type is set to list."""
+    """Obsidian turns a property into a list of one when its type is set to list. A link is no type or status."""
     value = value[0] if isinstance(value, list) and len(value) == 1 else value
-    return fold(value).strip() or None if isinstance(value, str) else None
+    return fold(value).strip() or None if isinstance(value, str) and "[" not in value else None
