@@ -7,7 +7,7 @@ from mcp.server.context import CallNext, HandlerResult
 from mcp.server.lowlevel import Server
 
 from vault_graph import __version__
-from vault_graph.server import resources, tools
+from vault_graph.server import prompts, resources, tools
 from vault_graph.server.connection import Connection, Context
 from vault_graph.server.instructions import instructions
 
@@ -25,6 +25,8 @@ def build_server(connection: Connection) -> Server[Any]:
         on_list_resources=resources.list_resources,
         on_list_resource_templates=resources.list_templates,
         on_read_resource=partial(resources.read_resource, connection),
+        on_list_prompts=partial(prompts.list_prompts, connection.settings),
+        on_get_prompt=partial(prompts.get_prompt, connection.settings),
         on_completion=partial(resources.complete, connection),
     )
 

@@ -1,0 +1,1 @@
+"""What `init` puts in a vault, and how `update` keeps it current."""
