@@ -29,6 +29,7 @@ def build(target: Path) -> None:
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as bundle:
         bundle.writestr("manifest.json", json.dumps(manifest, indent=2))
         bundle.writestr("pyproject.toml", environment())
+        bundle.writestr(".python-version", "3.11\n")  # Or uv takes the newest, for which a pin may have no wheel.
         for path in [REPOSITORY / "LICENSE", *sorted((REPOSITORY / "vault_graph").rglob("*"))]:
             if path.is_file() and "__pycache__" not in path.parts:
                 bundle.write(path, path.relative_to(REPOSITORY))
