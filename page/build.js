@@ -27,4 +27,7 @@ const parts = {
   SCRIPT: script.text,
 };
 const page = readFileSync("src/page.html", "utf8");
-writeFileSync(OUTPUT, page.replace(/\/\*(LICENCES|HASH|STYLE|SCRIPT)\*\//g, (_, name) => parts[name]));
+writeFileSync(
+  OUTPUT,
+  page.replace(/\/\*(LICENCES|HASH|STYLE|SCRIPT)\*\//g, (_, name) => parts[name]),
+);

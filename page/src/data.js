@@ -2,7 +2,11 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 
 /** Without letter case or accents. */
-export const plain = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+export const plain = (text) =>
+  text
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 
 export const clusters = data.clusters.map(([label, isRest], number) => {
   const [x, y, radius] = data.discs[number] ?? [];

@@ -3,7 +3,8 @@ import { notes, plain } from "./data.js";
 
 const isUnder = (name, parent) => !parent || name === parent || name.startsWith(parent + "/");
 
-export const passes = (note, tag, folder) => isUnder(note.folder, folder) && (!tag || note.tags.some((each) => isUnder(each, tag)));
+export const passes = (note, tag, folder) =>
+  isUnder(note.folder, folder) && (!tag || note.tags.some((each) => isUnder(each, tag)));
 
 /** Each name and each of its parents, as `a` for `a/b`, with its number of notes. */
 export function choices(namesOf) {

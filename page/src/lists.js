@@ -24,14 +24,16 @@ function rows(items, make) {
   const made = items.slice(0, ROWS).map(make);
   if (items.length > ROWS) {
     const onclick = ({ currentTarget }) => currentTarget.replaceWith(...rows(items.slice(ROWS), make));
-    made.push(element("button", { className: "row more", onclick }, `${(items.length - ROWS).toLocaleString("en")} more…`));
+    made.push(
+      element("button", { className: "row more", onclick }, `${(items.length - ROWS).toLocaleString("en")} more…`),
+    );
   }
   return made;
 }
 
 export function noteList(heading, notes, actions) {
   const noteRow = (note) =>
-    row(note.cluster, note.title, note.folder.split("/").at(-1), {
+    row(note.cluster, note.title, note.title.length < 22 ? note.folder.split("/").at(-1) : "", {
       title: note.path,
       onclick: () => actions.choose(note),
       onmouseenter: () => actions.point(note),
@@ -52,7 +54,9 @@ export function legend(clusters, chosen, actions) {
 
 export function panel(note, actions) {
   const href = `obsidian://open?vault=${encodeURIComponent(vault)}&file=${encodeURIComponent(note.path)}`;
-  const tags = note.tags.map((tag) => element("button", { title: "Show only this tag", onclick: () => actions.filterByTag(tag) }, `#${tag}`));
+  const tags = note.tags.map((tag) =>
+    element("button", { title: "Show only this tag", onclick: () => actions.filterByTag(tag) }, `#${tag}`),
+  );
   const header = element(
     "header",
     {},

@@ -16,8 +16,8 @@ const visible = (among) => among.filter((note) => !note.hidden);
 function focus() {
   const note = state.pointed ?? state.chosen;
   if (note) return { note, notes: around(note) };
-  const lifted = state.matches ?? state.cluster?.notes;
-  return lifted && { notes: lifted };
+  if (state.matches) return { notes: state.matches };
+  return state.cluster && { notes: state.cluster.notes, cluster: state.cluster };
 }
 
 function draw() {
@@ -27,10 +27,10 @@ function draw() {
   drawOverlay(ui.overlay, stage, lifted, state.chosen ?? centre);
 }
 
-function frame(among, options) {
+function frame(among) {
   const box = ui.panel.getBoundingClientRect();
   const isBelow = box.width > ui.graph.clientWidth * 0.7;
-  stage?.frame(among, { right: isBelow ? 0 : box.width, bottom: isBelow ? box.height : 0 }, options);
+  stage?.frame(among, { right: isBelow ? 0 : box.width, bottom: isBelow ? box.height : 0 });
 }
 
 const actions = {
@@ -61,7 +61,14 @@ function showLists() {
   const { matches, cluster } = state;
   [ui.results.hidden, ui.legend.hidden] = [!matches, Boolean(matches)];
   if (matches) ui.results.replaceChildren(...noteList(count(matches.length, "result"), matches, actions));
-  else ui.legend.replaceChildren(...legend(clusters.filter((each) => each.shown), cluster, actions));
+  else
+    ui.legend.replaceChildren(
+      ...legend(
+        clusters.filter((each) => each.shown),
+        cluster,
+        actions,
+      ),
+    );
 }
 
 function runSearch() {
@@ -76,7 +83,8 @@ function filter(tag, folder) {
   for (const note of notes) note.hidden = !passes(note, tag, folder);
   for (const cluster of clusters) cluster.shown = visible(cluster.notes).length;
   const shown = visible(notes);
-  const links = shown.length < notes.length ? shown.reduce((sum, note) => sum + visible(note.targets).length, 0) : linkCount;
+  const links =
+    shown.length < notes.length ? shown.reduce((sum, note) => sum + visible(note.targets).length, 0) : linkCount;
   const part = shown.length < total ? `${shown.length.toLocaleString("en")} of ` : "";
   ui.counts.textContent = `${part}${count(total, "note")}, ${count(links, "link")}`;
   if (state.chosen?.hidden) actions.choose(null);
@@ -107,14 +115,17 @@ function startStage() {
     .on("leaveNode", () => actions.point(null))
     .on("clickNode", ({ node }) => actions.choose(notes[node], { move: false }))
     .on("clickStage", () => actions.choose(null));
-  stage.sigma.refresh();
-  frame(stage.everything, { animate: false });
+  draw();
 }
 
 document.title = `${centre?.title ?? vault} · Vault Graph`;
 ui.vault.textContent = centre ? `Around ${centre.title}` : vault;
-for (const [select, sign, namesOf] of [[ui.tag, "#", (note) => note.tags], [ui.folder, "", (note) => [note.folder]]]) {
-  for (const [value, size] of choices(namesOf)) select.append(element("option", { value }, `${sign}${value} (${size})`));
+for (const [select, sign, namesOf] of [
+  [ui.tag, "#", (note) => note.tags],
+  [ui.folder, "", (note) => [note.folder]],
+]) {
+  for (const [value, size] of choices(namesOf))
+    select.append(element("option", { value }, `${sign}${value} (${size})`));
   select.onchange = () => filter(ui.tag.value, ui.folder.value);
 }
 ui.search.oninput = () => {

@@ -5,11 +5,11 @@ import { Labels } from "./labels.js";
 
 const FEW_NOTES = 100;
 const BIG_DOT = 4;
-const PIXELS_PER_LABEL = 16000;
+const PIXELS_PER_LABEL = 20000;
 const MOST_TRIES = 900;
 const MOST_FOCUS_LINKS = 600;
 
-/** `focus` is nothing, or `{ notes, note? }`: the notes to lift out, and the one whose links to draw. */
+/** `focus` is nothing, or `{ notes, note?, cluster? }`: the notes to lift out, and whose links to draw. */
 export function drawOverlay(canvas, stage, focus, chosen) {
   const { width, height } = stage.sigma.getDimensions();
   [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
@@ -36,6 +36,7 @@ export function drawOverlay(canvas, stage, focus, chosen) {
     context.fill();
   }
   if (focus?.note) drawLinks(context, focus.note, at, radiusOf);
+  if (focus?.cluster) drawLinksWithin(context, focus.cluster, shown, at);
   context.globalAlpha = 1;
   for (const note of focus ? shown : []) {
     context.fillStyle = colourOf(note.cluster);
@@ -46,34 +47,59 @@ export function drawOverlay(canvas, stage, focus, chosen) {
     Object.assign(context, { strokeStyle: theme().text, lineWidth: 2 });
     circle(at(note), radiusOf(note) + 3);
     context.stroke();
-    labels.write(note.title, at(note), radiusOf(note) + 3, { colour: theme().text, size: 14, weight: 650, force: true });
+    labels.reserve(at(note), radiusOf(note) + 4, Infinity);
+    labels.write(note.title, at(note), radiusOf(note) + 4, {
+      colour: theme().text,
+      size: 14,
+      weight: 650,
+      force: true,
+    });
   }
   const names = new Set();
   for (const cluster of focus ? [] : discs) {
     const radius = cluster.radius * scale;
-    const style = { colour: mix(colourOf(cluster), theme().text, 0.75), size: radius > 60 ? 14 : 12, weight: 700, above: true };
+    const style = {
+      colour: mix(colourOf(cluster), theme().text, 0.75),
+      size: radius > 60 ? 14 : 12,
+      weight: 700,
+      above: true,
+    };
     // Among many discs a name between two could mean either, so it goes across its own.
     const isAcross = discs.length > 20 && radius < 110;
-    if (radius > 14 && labels.write(cluster.label, at(cluster), isAcross ? -10 : radius - 6, style) && isAcross) names.add(cluster.label);
+    if (radius > 14 && labels.write(cluster.label, at(cluster), isAcross ? -1 : radius - 6, style) && isAcross)
+      names.add(cluster.label);
   }
   const few = shown.length <= FEW_NOTES;
-  // No name may cover a dot that stands out.
-  for (const note of shown.slice(0, MOST_TRIES).filter((each) => few || radiusOf(each) >= BIG_DOT)) {
-    const [{ x, y }, radius] = [at(note), Math.max(radiusOf(note) - 3, 1)];
-    labels.claim(x - radius, y - radius, 2 * radius, 2 * radius, true);
-  }
+  for (const note of shown.slice(0, MOST_TRIES)) labels.reserve(at(note), radiusOf(note));
   let left = few ? Infinity : (width * height) / PIXELS_PER_LABEL;
   for (const note of shown.slice(0, MOST_TRIES)) {
     const isTooSmall = !few && !focus && radiusOf(note) < (shown.length > 1000 ? BIG_DOT : 0);
     if (note === focus?.note || note === chosen || isTooSmall || names.has(note.title)) continue;
-    left -= labels.write(note.title, at(note), radiusOf(note), { colour: theme().text, margin: few ? 1 : 10 });
+    left -= labels.write(note.title, at(note), radiusOf(note), { colour: theme().text, margin: few ? 2 : 8 });
     if (left <= 0) break;
   }
 }
 
+function drawLinksWithin(context, cluster, shown, at) {
+  Object.assign(context, { globalAlpha: 0.25, lineWidth: 0.8, strokeStyle: colourOf(cluster) });
+  context.beginPath();
+  let left = 3 * MOST_FOCUS_LINKS;
+  for (const note of shown) {
+    for (const target of note.targets) {
+      if (target.cluster !== cluster || target.hidden || left-- <= 0) continue;
+      context.moveTo(at(note).x, at(note).y);
+      context.lineTo(at(target).x, at(target).y);
+    }
+  }
+  context.stroke();
+}
+
 function drawLinks(context, note, at, radiusOf) {
   const visible = (others) => others.filter((other) => !other.hidden).slice(0, MOST_FOCUS_LINKS / 2);
-  const links = [...visible(note.targets).map((other) => [note, other]), ...visible(note.sources).map((other) => [other, note])];
+  const links = [
+    ...visible(note.targets).map((other) => [note, other]),
+    ...visible(note.sources).map((other) => [other, note]),
+  ];
   const few = links.length <= 60;
   Object.assign(context, { globalAlpha: few ? 0.8 : 0.3, lineWidth: few ? 1.4 : 0.8 });
   for (const [source, target] of links) {

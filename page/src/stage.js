@@ -1,6 +1,7 @@
 // The graph itself, drawn by sigma.js with WebGL.
 import Graph from "graphology";
 import Sigma from "sigma";
+import { EdgeLineProgram } from "sigma/rendering";
 import { colourOf, mix, theme } from "./colours.js";
 import { clusters, linkCount, notes } from "./data.js";
 
@@ -37,32 +38,44 @@ function bounds(among) {
 
 export class Stage {
   constructor(container) {
-    this.container = container;
     this.everything = clusters[0].radius ? clusters : notes;
-    this.sigma = new Sigma(buildGraph(), container, {
+    this.sigma = new Sigma(new Graph(), container, {
       allowInvalidContainer: true,
       renderLabels: false,
       defaultDrawNodeHover: () => {},
       enableCameraRotation: false,
       hideEdgesOnMove: linkCount > 10000,
-      minEdgeThickness: showsEveryLink ? 1.9 : 1.3,
+      minEdgeThickness: 1.9,
+      // Plain lines are not smoothed, and cost a fraction.
+      edgeProgramClasses: showsEveryLink ? {} : { line: EdgeLineProgram },
       itemSizesReference: "positions",
       // Dots grow more slowly than the gaps between them, so zooming in makes room for labels.
       zoomToSizeRatioFunction: (ratio) => ratio ** (ratio < 1 ? 0.7 : 1),
       minCameraRatio: Math.min(0.2, 1.5 / Math.sqrt(notes.length)),
       maxCameraRatio: 4,
       stagePadding: 36,
-      nodeReducer: (_, { x, y, note }) => ({ x, y, size: note.size, color: colourOf(note.cluster), hidden: note.hidden }),
+      nodeReducer: (_, { x, y, note }) => ({
+        x,
+        y,
+        size: note.size,
+        color: colourOf(note.cluster),
+        hidden: note.hidden,
+      }),
       edgeReducer: (_, { note, inside }) => ({ size: 0.02, color: linkColour(note.cluster, inside) }),
     });
     this.sigma.setCustomBBox(bounds(this.everything));
     this.camera = this.sigma.getCamera();
+    // The camera is set before there is anything to draw, so the first frame is drawn once.
+    this.sigma.refresh();
+    this.frame(this.everything, undefined, { animate: false });
+    this.sigma.setGraph(buildGraph());
   }
 
   /** A function from the layout's coordinates to the screen's, and how many pixels a unit and a dot's unit take. */
   projection() {
-    const origin = this.sigma.graphToViewport({ x: 0, y: 0 });
-    const scale = this.sigma.graphToViewport({ x: 1, y: 0 }).x - origin.x;
+    const now = { cameraState: this.camera.getState() }; // Else sigma answers for the last frame that it drew.
+    const origin = this.sigma.graphToViewport({ x: 0, y: 0 }, now);
+    const scale = (this.sigma.graphToViewport({ x: 1000, y: 0 }, now).x - origin.x) / 1000;
     const at = ({ x, y }) => ({ x: origin.x + x * scale, y: origin.y - y * scale });
     return { at, scale, dot: this.sigma.scaleSize(1) };
   }
@@ -79,7 +92,7 @@ export class Stage {
     const middle = at({ x: (x[0] + x[1]) / 2, y: (y[0] + y[1]) / 2 });
     const shift = ratio / this.camera.ratio / 2;
     const target = { x: middle.x + covered.right * shift, y: middle.y + covered.bottom * shift };
-    const state = { ...this.sigma.viewportToFramedGraph(target), ratio };
+    const state = { ...this.sigma.viewportToFramedGraph(target, { cameraState: this.camera.getState() }), ratio };
     if (animate && !matchMedia("(prefers-reduced-motion)").matches) this.camera.animate(state, { duration: 350 });
     else this.camera.setState(state);
   }
@@ -87,7 +100,9 @@ export class Stage {
 
 function linkColour(cluster, inside) {
   const { stage, grey } = theme();
-  const strength = showsEveryLink ? 0.45 : Math.max(0.2, 0.4 - cluster.notes.length / 3000);
+  const strength = showsEveryLink ? 0.45 : Math.max(0.14, 0.27 - cluster.notes.length / 3000);
   cluster.linkColours ??= {};
-  return (cluster.linkColours[stage + inside] ??= inside ? mix(colourOf(cluster), stage, strength) : mix(grey, stage, 0.38));
+  return (cluster.linkColours[stage + inside] ??= inside
+    ? mix(colourOf(cluster), stage, strength)
+    : mix(grey, stage, 0.38));
 }

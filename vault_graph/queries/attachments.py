@@ -11,7 +11,7 @@ _EXTENSIONS = (
 ).replace(" ", "|")
 _ENDING = re.compile(rf"\.(?:{_EXTENSIONS})\b", re.IGNORECASE)
 _NAME_START = re.compile(r"""(?<=[\s"'=(\[:,])""")
-_NEVER_IN_A_NAME = re.compile(r"""[/\\\n"<>|]""")
+_NEVER_IN_A_NAME = re.compile(r"""[/\\\n"<>|]|\[\[|\]\(""")
 _NAME_CHARS = 255
 
 
@@ -20,7 +20,7 @@ def is_attachment(path: str) -> bool:
     return bool(_ENDING.fullmatch(path, max(path.rfind("."), 0)))
 
 
-def named_attachments(text: str) -> frozenset[str]:
+def named_attachments(text: str) -> tuple[str, ...]:
     """Every folded file name that the text may hold, as in `<img src="a b.png">` or `cover: a.png`."""
     names = set()
     for ending in _ENDING.finditer(text):
@@ -28,4 +28,4 @@ def named_attachments(text: str) -> frozenset[str]:
         for spelling in {fold(tail), fold(unquote(tail))}:
             names.add(spelling)
             names.update(spelling[start.start() :] for start in _NAME_START.finditer(spelling))
-    return frozenset(names)
+    return tuple(names)

@@ -16,7 +16,7 @@ from vault_graph.queries.structure import Matrix, Scores
 Points: TypeAlias = NDArray[np.complex128]
 Rows: TypeAlias = NDArray[np.intp]
 
-_STEPS = 60
+_STEPS = 50
 _REPELLERS = 48
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 _FILLED = 0.5
@@ -83,14 +83,15 @@ def _by_forces(ties: Matrix, places: Points) -> Points:
 
 def _without_overlap(places: Points, room: Scores) -> Points:
     others = min(len(places), 9)
+    rim = np.maximum(np.sqrt((room**2).sum() / _FILLED) * 1.04 - room, 0)
     for step in range(24):
+        if step < 20:  # One note pushed far out would make the whole disc larger.
+            places = _unit(places) * np.minimum(abs(places), rim)
         if step % 6 == 0:
             flat = np.column_stack([places.real, places.imag])
             near = np.asarray(KDTree(flat).query(flat, others)[1])[:, 1:]
         apart = places[:, None] - places[near]
         overlap = np.maximum(room[:, None] + room[near] - abs(apart), 0)
-        if overlap.max() < 0.1 * room.min():
-            break
         gives_way = room[near] ** 2 / (room[near] ** 2 + room[:, None] ** 2)
         places = places + (_unit(apart) * overlap * gives_way).sum(axis=1)
     return places

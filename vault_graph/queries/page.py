@@ -19,6 +19,7 @@ _SMALL_NEIGHBOURHOOD = 80
 _SMALL_CLUSTER = 5
 _ALWAYS_COLOURED = 24
 _MOST_CLUSTERS = 400
+_CROWD = 20
 
 
 class Cluster(NamedTuple):
@@ -66,9 +67,10 @@ def page_data(
     for number, members in enumerate(groups):
         cluster_of[members] = number
     as_one = centre is not None and len(at) <= _SMALL_NEIGHBOURHOOD
-    # Where there is space to spare, it goes to the labels.
-    margin = float(np.interp(np.log10(len(at) + 1), [1, 2, 3.5], [10, 4.5, 0.7]))
-    layout = lay_out(links, [np.arange(len(at))] if as_one else groups, sizes + margin)
+    # Where there is space to spare, it goes to the labels, though not those of a grey crowd.
+    margin = float(np.interp(np.log10(len(at) + 1), [1, 2, 3.5], [10, 5, 0.7]))
+    is_crowd = np.array([cluster.is_rest and len(cluster.members) > _CROWD for cluster in clusters], bool)[cluster_of]
+    layout = lay_out(links, [np.arange(len(at))] if as_one else groups, sizes + margin * np.where(is_crowd, 0.4, 1))
     circles = np.column_stack([layout.centres.real, layout.centres.imag, layout.radii]).round(1).tolist()
     dots = np.column_stack([layout.notes.real, layout.notes.imag, sizes]).round(1).tolist()
     tags = {tag: number for number, tag in enumerate(sorted({tag for note in notes.values() for tag in note.tags}))}

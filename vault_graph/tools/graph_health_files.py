@@ -29,7 +29,7 @@ class _Mentions:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
         self._changed = vault.keeper.follow()
-        self._names: dict[str, frozenset[str]] = {}
+        self._names: dict[str, tuple[str, ...]] = {}
         self._lock = threading.Lock()
 
     def absent(self, names: set[str]) -> set[str]:
