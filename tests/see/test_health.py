@@ -101,7 +101,7 @@ def test_a_name_that_is_merely_similar_is_no_slip(missing, known):
     assert likely_meant([missing], [(known, "path")]) == {}
 
 
-@given(st.text("abcdefgh", min_size=8, max_size=14), st.data())
+@given(st.text("abcdefgh", min_size=5, max_size=14), st.data())
 def test_a_letter_dropped_from_a_long_word_is_a_slip(word, data):
     at = data.draw(st.integers(1, len(word) - 1))
     typed = f"On {word[:at]}{word[at + 1 :]} today"

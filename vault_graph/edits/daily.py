@@ -42,9 +42,8 @@ def daily_note(index: Index, when: datetime) -> Daily:
     config = index.config
     for file in (DAILY_FILE, ZK_FILE):
         if file in config.problems:
-            raise VaultError(
-                f"{file} is broken, so the place of daily notes is unknown. Mend it; graph_health says how."
-            )
+            cause = config.problems[file].partition(": ")[2]
+            raise VaultError(f"{file} is broken ({cause}), so the place of daily notes is unknown. Mend that file.")
     path, start = _in_zk(config, when) or _in_obsidian(config, when)
     found = index.names.at(path)
     return Daily(path if path in found else min(found, default=path), bool(found), start)

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from vault_graph.notes.paths import fold
@@ -13,7 +12,7 @@ from vault_graph.notes.paths import fold
 _WORD = re.compile(r"(?:[^\W_]|[+#\u0900-\u0dff\u0e31-\u0e4e])+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _MOST_WORDS = 30
-_Blank = tuple[str, str, str]
+_Blank = tuple[str, str]
 
 
 def likely_meant(missing: Iterable[str], known: Iterable[tuple[str, str]]) -> dict[str, str]:
@@ -23,12 +22,13 @@ def likely_meant(missing: Iterable[str], known: Iterable[tuple[str, str]]) -> di
     digit or a short word are a series, as `2026-05-09` and `2026-05-10`, or `Plan A` and `Plan B`.
     """
     run_together: dict[str, list[str]] = {}
-    blanks: dict[_Blank, dict[str, list[str]]] = {}
+    blanks: dict[_Blank, dict[str, list[tuple[str, str]]]] = {}
     for name in missing:
         words = _words(name)
         run_together.setdefault(_joined(words), []).append(name)
         for blank, word in _blanks(words):
-            blanks.setdefault(blank, {}).setdefault(word, []).append(name)
+            for trait in _traits(word):
+                blanks.setdefault(blank, {}).setdefault(trait, []).append((word, name))
     run_together.pop("", None)
     best: dict[str, tuple[int, int, str]] = {}
 
@@ -41,11 +41,11 @@ def likely_meant(missing: Iterable[str], known: Iterable[tuple[str, str]]) -> di
         words = _words(name)
         offer(run_together.get(_joined(words), ()), 0, path)
         for blank, word in _blanks(words):
-            if typed := blanks.get(blank):
-                near = process.extract(word, typed.keys(), scorer=OSA.distance, score_cutoff=2, limit=None)
-                for other, distance, _ in near:
-                    if _is_slip(other, word, int(distance), alone=len(words) == 1):
-                        offer(typed[other], int(distance), path)
+            for trait in _traits(word) if blank in blanks else ():
+                for typed, whole in blanks[blank].get(trait, ()):
+                    distance = OSA.distance(typed, word, score_cutoff=2)
+                    if distance <= 2 and _is_slip(typed, word, distance, alone=len(words) == 1):
+                        offer([whole], distance, path)
     return {name: path for name, (*_, path) in best.items()}
 
 
@@ -62,10 +62,15 @@ def _joined(words: list[str]) -> str:
 
 
 def _blanks(words: list[str]) -> Iterator[tuple[_Blank, str]]:
-    """Each word that could hold a slip, with its first letter and the words around it."""
+    """Each word that could hold a slip, with the words around it."""
     for at, word in enumerate(words if len(words) <= _MOST_WORDS else ()):
         if len(word) >= 4 and word.isalpha():
-            yield (" ".join(words[:at]), word[0], " ".join(words[at + 1 :])), word
+            yield (" ".join(words[:at]), " ".join(words[at + 1 :])), word
+
+
+def _traits(word: str) -> tuple[str, ...]:
+    """A slip keeps the first letter and one of these, so few words have to be compared."""
+    return word[:4], f"{word[0]} {word[-3:]}", f"{word[:2]} {word[-1]}", word[0] + "".join(sorted(word))
 
 
 def _is_slip(typed: str, meant: str, distance: int, *, alone: bool) -> bool:
