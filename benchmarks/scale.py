@@ -25,7 +25,7 @@ Arguments = Callable[[str, int], dict[str, Any]]
 SIZES = [int(size) for size in sys.argv[1:]] or [1_000, 10_000, 100_000]
 ROUNDS = 9
 WORDS = vocabulary()
-NEED_A_MODEL = ("search_by_text", "search_similar", "search_by_embedding")
+NEED_A_MODEL = ("search_by_text", "search_similar", "search_by_embedding", "get_model_info", "list_indexed")
 # These are held to three times their time at 10,000 notes.
 LOOK_UPS = (
     *("graph_get_node", "graph_get_neighbors", "graph_get_neighbors_ranked", "graph_related", "graph_search"),

@@ -43,7 +43,7 @@ class Run:
             with suppress(MCPError, ExceptionGroup), served(self.root) as session:
                 while not self.over.is_set():
                     self._write_once(session, chance, f"mark{number}x{next(serial)}z")
-                session.call("zk_append_note", path="Ledger 0", content="Takes back what a killed server left.")
+                session.call("zk_append_note", path="Ledger 0", content="Rolls back what is left.", section="Log")
                 self.calm.wait()
                 return knowledge(session)
 
@@ -98,8 +98,10 @@ class Run:
 
     def kill(self) -> None:
         chance, deadline = random.Random(self.seed), time.monotonic() + SECONDS
-        while (pause := chance.uniform(1, 6)) < deadline - time.monotonic():
-            time.sleep(pause)
+        while time.monotonic() < deadline:
+            due = self.counts["calls"] + chance.randint(5, 80)
+            while self.counts["calls"] < due and time.monotonic() < deadline:
+                time.sleep(0.01)
             with suppress(OSError, IndexError):
                 # Half of the kills wait for a change to be under way.
                 patience = time.monotonic() + chance.choice([0, 2])
@@ -109,7 +111,6 @@ class Run:
                 for pid in servers if chance.random() < 0.2 else [chance.choice(servers)]:
                     os.kill(pid, signal.SIGKILL)
                     self.counts["kills"] += 1
-        time.sleep(max(0, deadline - time.monotonic()))
 
 
 def knowledge(session: Session) -> object:

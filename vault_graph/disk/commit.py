@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from vault_graph.disk.files import Files, Unreadable
@@ -12,6 +13,8 @@ from vault_graph.logs import logger
 from vault_graph.notes.changes import Plan
 from vault_graph.notes.paths import fold, folder_of, join, name_of
 from vault_graph.notes.text import MAX_NOTE_BYTES, revision_of
+
+_STAGERS = 16
 
 
 class Conflict(VaultError):
@@ -44,14 +47,12 @@ class Committer:
     def commit(self, plan: Plan, tool: str) -> Change:
         steps = self._steps(plan)
         change = self._journal.begin(tool, plan.path, steps, plan.undoes)
-        contents = {put.path: put.after for put in plan.puts}
         try:
             # All that needs disk space comes first. What follows is only renames.
-            for position, step in enumerate(steps):
+            for step in steps:
                 if step.action == "mkdir":
                     os.makedirs(self._at(step.path), exist_ok=True)
-                elif step.action == "put" and (data := contents[step.path]) is not None:
-                    self._stage(self._staged(change, position, step), data, step)
+            self._stage_all(change, steps, {put.path: put.after for put in plan.puts})
             for position, step in enumerate(steps):
                 self._apply(step, self._staged(change, position, step))
             self._sync_folders(steps)
@@ -59,7 +60,7 @@ class Committer:
         except BaseException as error:
             self._roll_back(change, steps)
             if isinstance(error, OSError):
-                raise VaultError(f"Cannot write {step.path}: {error.strerror}. Nothing was changed.") from None
+                raise VaultError(f"Cannot change {plan.path}: {error.strerror}. Nothing was changed.") from None
             raise
         self._log.info("write", tool=tool, change_id=change.id, path=plan.path, files=len(plan.puts) + len(plan.moves))
         return change
@@ -99,6 +100,16 @@ class Committer:
     def _staged(self, change: Change, position: int, step: Step) -> str:
         """Beside its target, so that the rename is atomic; hidden, so that Obsidian never shows it."""
         return self._at(join(folder_of(step.path), f".vault-graph-{change.id}-{position}.tmp"))
+
+    def _stage_all(self, change: Change, steps: list[Step], contents: dict[str, bytes | None]) -> None:
+        def stage(numbered: tuple[int, Step]) -> None:
+            position, step = numbered
+            if step.action == "put" and (data := contents[step.path]) is not None:
+                self._stage(self._staged(change, position, step), data, step)
+
+        # Each file waits for the disk, which can serve many of them with one flush.
+        with ThreadPoolExecutor(_STAGERS) as pool:
+            list(pool.map(stage, enumerate(steps)) if len(contents) > _STAGERS else map(stage, enumerate(steps)))
 
     def _stage(self, staged: str, data: bytes, step: Step) -> None:
         mode = 0o666 if step.mode is None else step.mode | 0o600

@@ -5,6 +5,7 @@ import os
 import stat
 import sys
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 
 from vault_graph.disk.policy import Policy
@@ -15,6 +16,7 @@ from vault_graph.notes.text import MAX_NOTE_BYTES, Source
 
 # Opening a named pipe would otherwise block for ever.
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_ODD_PARTS = frozenset({"", ".", ".."})
 
 
 class Unreadable(VaultError):
@@ -39,6 +41,15 @@ class Files:
 
     def real(self, path: str) -> str:
         """Where `path` leads once symlinks are followed. Refuses one that leaves the vault."""
+        parts = path.split("/")
+        # The root is real already, so only the parts below it need a look. Windows also has junctions.
+        below = accumulate(parts, lambda folder, name: f"{folder}/{name}")
+        if (
+            os.name == "posix"
+            and _ODD_PARTS.isdisjoint(parts)
+            and not any(map(os.path.islink, map(self.absolute, below)))
+        ):
+            return path
         real = self.inside(os.path.realpath(self.absolute(path)))
         if real is None:
             raise Refused(
