@@ -42,6 +42,7 @@ class Keeper:
         self._followers: list[set[str]] = []
         self._folders: set[str] = set()
         self._new_folders: set[str] = set()
+        self.read_since_save = 0
         self.walked_at = self.walk_seconds = 0.0
         # The watcher starts before the first walk, so that no edit falls between the two.
         self.watcher = Watcher(files, cache.path.parent / "watch")
@@ -111,6 +112,7 @@ class Keeper:
         stale = [path for path, stamp in listing.stamps.items() if path in dirty or index.files.get(path) != stamp]
         entries = [self._read(path, listing.stamps[path]) for path in self._progress.over(stale, "Reading notes")]
         changed = index.update(entries, gone)
+        self.read_since_save += len(entries) + len(gone)
         for follower in self._followers:
             follower |= changed
         return len(changed - gone)

@@ -24,6 +24,7 @@ T = TypeVar("T")
 # Network drives and some mounts accept a watcher and then report nothing, so a vault in use is walked now and then.
 _AUDIT_SECONDS = 30
 _REST_PER_AUDIT = 200
+_NOTES_SAVED_PER_READ = 50
 
 
 class Vault:
@@ -42,8 +43,6 @@ class Vault:
         self._writer = Writer(self.files, settings)
         self.journal = self._writer.journal
         """Use it inside `read` or a planner."""
-        self._unsaved = False
-        self._saved_version = 0
         self._services: dict[Callable[[Vault], Any], Any] = {}
 
     @contextmanager
@@ -68,9 +67,7 @@ class Vault:
         with self._lock:
             if self._keeper is None:
                 return self._open(use_cache=not force).last_build
-            build = self._keeper.build(use_cache=not force)
-            self._unsaved |= not build.from_cache
-            return build
+            return self._keeper.build(use_cache=not force)
 
     @property
     def keeper(self) -> Keeper:
@@ -96,12 +93,13 @@ class Vault:
         threading.Thread(target=run, name=name, daemon=True).start()
 
     def save(self) -> None:
-        """Write the cache, if the index has moved on since it was last written."""
+        """Write the cache, unless reading the changed files at the next start is quicker than that."""
         with self._lock:
-            if self._keeper is None or not (self._unsaved or self._keeper.index.version != self._saved_version):
+            keeper = self._keeper
+            if keeper is None or keeper.read_since_save * _NOTES_SAVED_PER_READ <= len(keeper.index.notes):
                 return
-            payload = self._cache.snapshot(self._keeper.index)
-            self._unsaved, self._saved_version = False, self._keeper.index.version
+            payload = self._cache.snapshot(keeper.index)
+            keeper.read_since_save = 0
         self._cache.save(payload)
 
     def close(self) -> None:
@@ -121,12 +119,11 @@ class Vault:
         self._writer.recover()
         keeper = Keeper(self.files, self._cache, self.progress)
         try:
-            build = keeper.build(use_cache=use_cache)
+            keeper.build(use_cache=use_cache)
         except BaseException:
             keeper.watcher.close()
             raise
         self._keeper = keeper
-        self._unsaved, self._saved_version = bool(build.parsed) or not build.from_cache, keeper.index.version
         return keeper
 
     def _current(self) -> Keeper:

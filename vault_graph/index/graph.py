@@ -89,7 +89,9 @@ class Index:
         """Each symlink that is followed, and the real path that it leads to."""
         self.version = 0
         self.shape_version = 0
-        """Rises only when nodes, edges, names, tags or the vault's settings change."""
+        """Rises only when edges change, or `names_version` does."""
+        self.names_version = 0
+        """Rises only when nodes, their names or tags, or the vault's settings change."""
         self._derived: dict[Hashable, tuple[object, Any]] = {}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -104,9 +106,17 @@ class Index:
         pairs = zip(self.node(source).links, self.resolved[source], strict=True)
         return ((link, target) for link, target in pairs if target not in self.private)
 
-    def derived(self, key: Hashable, compute: Callable[[], T], *, from_shape: bool = False, of: object = None) -> T:
-        """A value kept until `of` or the index (with `from_shape`, only its shape) changes."""
-        version = (self.shape_version if from_shape else self.version, of)
+    def derived(
+        self,
+        key: Hashable,
+        compute: Callable[[], T],
+        *,
+        from_shape: bool = False,
+        from_names: bool = False,
+        of: object = None,
+    ) -> T:
+        """A value kept until `of` or the index changes; or, if asked, only the index's shape or its names."""
+        version = (self.names_version if from_names else self.shape_version if from_shape else self.version, of)
         if key not in self._derived or self._derived[key][0] != version:
             self._derived[key] = (version, compute())
         value: T = self._derived[key][1]
@@ -115,7 +125,7 @@ class Index:
     @property
     def sidelined(self) -> frozenset[NotePath]:
         """Templates and Obsidian's excluded files: left out of rankings and suggestions."""
-        return self.derived("sidelined", lambda: self.config.sidelined(list(self.notes)), from_shape=True)
+        return self.derived("sidelined", lambda: self.config.sidelined(list(self.notes)), from_names=True)
 
     @property
     def edge_count(self) -> int:
@@ -129,7 +139,11 @@ class Index:
         if config != self.config:
             self.config = config
             self.version += 1
-            self.shape_version += 1
+            self._names_changed()
+
+    def _names_changed(self) -> None:
+        self.names_version += 1
+        self.shape_version += 1
 
     def update(self, entries: Iterable[Entry], gone: Iterable[str] = ()) -> set[str]:
         """Take in new and changed files, and drop those that are gone. Gives the notes whose content changed."""
@@ -152,8 +166,10 @@ class Index:
             self.files[path] = stamp
             if kind == "private":
                 self.private.add(path)
-            keys |= self._replace(path, note, kind, changed)
-        stale = changed.union(*(self.mentions.get(key, ()) for key in keys if not was_empty))
+            affected = self._replace(path, note, kind, changed)
+            if not was_empty:  # In a first build every note is linked anyway.
+                keys |= affected
+        stale = changed.union(*(self.mentions.get(key, ()) for key in keys))
         for path in sorted(stale):  # Neighbours in the vault are neighbours in memory.
             if path in self.notes or path in self.boards:
                 self._relink(path)
@@ -178,9 +194,10 @@ class Index:
             del self.resolved[path]
         keys = self.names.retitle(path, old_title, new.title if new and kind == "note" else None)
         if old and new:
-            self.shape_version += _labels(old) != _labels(new)
+            if _labels(old) != _labels(new):
+                self._names_changed()
             return keys
-        self.shape_version += 1
+        self._names_changed()
         if not new:
             self.graph.remove_nodes_from([path])
         elif kind == "note" or path.lower().endswith(".canvas"):

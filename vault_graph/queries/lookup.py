@@ -61,7 +61,7 @@ def look_up(index: Index, query: str, fields: Collection[Field]) -> list[tuple[N
 
 
 def _column(index: Index, field: Field) -> _Column:
-    return index.derived(("column", field), lambda: _Column(index, field), from_shape=True)
+    return index.derived(("column", field), lambda: _Column(index, field), from_names=True)
 
 
 def _values(note: Note, field: Field) -> Collection[str]:

@@ -31,7 +31,7 @@ def graph(vault: Vault, page: str = "1", pageSize: str = "100") -> Mapping[str, 
         raise VaultError("page and pageSize are whole numbers from 1, as in vault://graph?page=1&pageSize=100.")
     number, size = int(page), min(int(pageSize), MAX_PAGE_SIZE)
     with vault.read() as index:
-        every = index.derived("paths", lambda: sorted(index.graph), from_shape=True)
+        every = index.derived("paths", lambda: sorted(index.graph), from_names=True)
         shown, counts = paged(every, size, (number - 1) * size)
         nodes = [
             {**node_of(index, path), "tags": index.node(path).tags, "edges": sorted(index.graph.targets(path))}
