@@ -5,8 +5,6 @@ from pathlib import Path
 
 from benchmarks import eval_links, eval_retrieval
 from benchmarks.measure import Report
-from vault_graph.logs import configure_logging
-from vault_graph.settings import load_settings
 
 _PARTS = {"links": eval_links.run, "retrieval": eval_retrieval.run}
 # It is kept between runs, because embedding takes minutes.
@@ -15,7 +13,6 @@ _FOLDER = Path(__file__).resolve().parent.parent / "build" / "eval"
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - _PARTS.keys():
         sys.exit(f"No evaluation {', '.join(sorted(unknown))}. There are: {', '.join(_PARTS)}.")
-    configure_logging(load_settings(), quiet=True)
     report = Report()
     for name in sys.argv[1:] or _PARTS:
         print(f"\n# {name}")

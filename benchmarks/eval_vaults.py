@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from vault_graph.logs import configure_logging
 from vault_graph.meaning.library import library
 from vault_graph.settings import load_settings
 from vault_graph.vault import Vault
@@ -12,7 +13,9 @@ from vault_graph.vault import Vault
 
 @contextmanager
 def opened(root: Path, cache: Path) -> Iterator[Vault]:
-    with closing(Vault(root, load_settings(cache_dir=cache, state_dir=cache / "state"))) as vault:
+    settings = load_settings(cache_dir=cache, state_dir=cache / "state")
+    configure_logging(settings, quiet=True)
+    with closing(Vault(root, settings)) as vault:
         yield vault
 
 

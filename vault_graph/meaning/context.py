@@ -17,7 +17,7 @@ from vault_graph.notes.paths import NotePath, stem_of
 from vault_graph.queries.naming import find_note
 from vault_graph.queries.ranking import best_first
 from vault_graph.search.passages import Passage, passage_at
-from vault_graph.search.terms import stem
+from vault_graph.search.terms import split_words, stem
 from vault_graph.search.tokens import question_terms, words_of
 from vault_graph.search.vectors import NO_SCORE, Vector
 from vault_graph.vault import Vault
@@ -114,13 +114,14 @@ def _words_in(
     passages: dict[NotePath, list[Passage]], question: str
 ) -> tuple[dict[NotePath, list[list[str]]], dict[str, float]]:
     """The question's words that each passage has, and each word's worth: more if it is rare here, and 1 in all."""
-    stems = {term: " " + " ".join(map(stem, words_of(term))) + " " for term in question_terms(question)}
-    known: dict[str, str] = {}
+    stems = {term: " ".join(map(stem, words_of(term))) for term in question_terms(question)}
+    beginnings = tuple(stems.values())
 
     def terms_of(passage: Passage) -> list[str]:
-        words = words_of(f"{passage.prose}\n{passage.text}") if stems else []
-        text = f" {' '.join([known.get(word) or known.setdefault(word, stem(word)) for word in words])} "
-        return [term for term, stemmed in stems.items() if stemmed in text]
+        words = split_words(f"{passage.prose}\n{passage.text}") if stems else []
+        held, text = {stem(word) for word in set(words) if word.startswith(beginnings)}, " ".join(words)
+        # A term of a script without spaces is a pair of characters.
+        return [term for term, stemmed in stems.items() if stemmed in (text if " " in stemmed else held)]
 
     matched = {path: list(map(terms_of, own)) for path, own in passages.items()}
     holders = Counter(term for own in matched.values() for terms in own for term in terms)

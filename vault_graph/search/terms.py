@@ -13,13 +13,14 @@ from scipy import sparse
 from vault_graph.notes.links import WIKILINK
 from vault_graph.notes.model import Note
 from vault_graph.notes.paths import stem_of
-from vault_graph.search.tokens import STOP_WORDS, words_of
+from vault_graph.search.tokens import STOP_WORDS, searchable, words_of
 
 Table: TypeAlias = "sparse.csr_array[np.float32, tuple[int, int]]"
 
-# A Markdown link within the vault, or an escape in an address.
-_NO_WORDS = re.compile(r"\[[^\[\]\n]*+\]\((?![A-Za-z][A-Za-z0-9+.-]*+:)[^()\n]*+\)|%[0-9A-F]{2}")
+_LOCAL_LINK = re.compile(r"\[[^\[\]\n]*+\]\((?![A-Za-z][A-Za-z0-9+.-]*+:)[^()\n]*+\)")
+_ESCAPE = re.compile("%[0-9A-F]{2}")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|(?<!s)s)$|(?<=\w{4})(?:ations?|ions?|ings?|ed|es|e|y)$")
+_SIGNS_TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _MOST_CHARS = 200_000
 _NAME_REPEATS = 2
 
@@ -50,12 +51,21 @@ class Vocabulary(dict[str, int]):
     def bag(self, words: Iterable[str]) -> Bag:
         counted = Counter(map(self.__getitem__, words))
         del counted[0]
-        return Bag(array("i", counted).tobytes(), bytes([min(times, 255) for times in counted.values()]))
+        counts = list(counted.values())
+        if max(counts, default=0) > 255:
+            counts = [min(times, 255) for times in counts]
+        return Bag(array("i", counted).tobytes(), bytes(counts))
 
 
 def stem(word: str) -> str:
     """Without a common English ending."""
     return _ENDING.sub("", word)
+
+
+def split_words(text: str) -> list[str]:
+    """`words_of`, several times quicker on a long text: only what is not ASCII goes through its pattern."""
+    runs = searchable(text).encode(errors="replace").translate(_SIGNS_TO_SPACES).decode().split()
+    return runs if text.isascii() else [word for run in runs for word in ((run,) if run.isascii() else words_of(run))]
 
 
 def name_words(note: Note) -> list[str]:
@@ -64,8 +74,8 @@ def name_words(note: Note) -> list[str]:
 
 def text_words(note: Note, text: str) -> list[str]:
     """Without its links: the graph has those, and a blend that learns from them must not read the answer here."""
-    unlinked = _NO_WORDS.sub(" ", WIKILINK.sub(" ", text[:_MOST_CHARS]))
-    return words_of(unlinked) + name_words(note) * _NAME_REPEATS
+    unlinked = _ESCAPE.sub(" ", _LOCAL_LINK.sub(" ", WIKILINK.sub(" ", text[:_MOST_CHARS])))
+    return split_words(unlinked) + name_words(note) * _NAME_REPEATS
 
 
 def counts_table(bags: Sequence[Bag], width: int) -> Table:
