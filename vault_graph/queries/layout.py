@@ -17,6 +17,9 @@ Points: TypeAlias = NDArray[np.complex128]
 Rows: TypeAlias = NDArray[np.intp]
 
 _STEPS = 50
+# In a large vault only the large clusters take them all. The others settle sooner, and there are many.
+_LARGE_VAULT = 3000
+_LARGE_CLUSTER = 200
 _REPELLERS = 48
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 _FILLED = 0.5
@@ -34,7 +37,8 @@ def lay_out(links: Matrix, groups: Sequence[Rows], room: Scores) -> Layout:
     places, group = np.zeros(len(room), complex), np.zeros(len(room), np.intp)
     radii = np.zeros(len(groups))
     for number, rows in enumerate(groups):
-        places[rows] = _in_a_disc(ties[rows][:, rows], room[rows])
+        steps = _STEPS if len(room) < _LARGE_VAULT or len(rows) > _LARGE_CLUSTER else _STEPS * 2 // 5
+        places[rows] = _in_a_disc(ties[rows][:, rows], room[rows], steps)
         group[rows] = number
         radii[number] = (abs(places[rows]) + room[rows]).max()
     edges = ties.tocoo()
@@ -47,7 +51,7 @@ def lay_out(links: Matrix, groups: Sequence[Rows], room: Scores) -> Layout:
     return Layout(centres[group] + places * np.exp(1j * np.angle(torque))[group], centres, radii)
 
 
-def _in_a_disc(ties: Matrix, room: Scores) -> Points:
+def _in_a_disc(ties: Matrix, room: Scores, steps: int) -> Points:
     size = len(room)
     if size <= 3:
         corners: Points = np.exp(1j * (2 * np.pi * np.arange(size) / size + 1))
@@ -55,7 +59,7 @@ def _in_a_disc(ties: Matrix, room: Scores) -> Points:
     places: Points = np.sqrt(np.arange(size) + 0.5) * np.exp(1j * _GOLDEN_ANGLE * np.arange(size))
     if not ties.nnz:
         return places * float(room.max()) * 1.2
-    places = _by_forces(ties, places)
+    places = _by_forces(ties, places, steps)
     # Each keeps its direction and its rank in distance from the middle, and the disc is filled evenly.
     order = np.argsort(abs(places), kind="stable")
     area = room[order] ** 2 / _FILLED
@@ -65,11 +69,11 @@ def _in_a_disc(ties: Matrix, room: Scores) -> Points:
     return places - middle
 
 
-def _by_forces(ties: Matrix, places: Points) -> Points:
+def _by_forces(ties: Matrix, places: Points, steps: int) -> Points:
     """Links pull and notes repel, as in ForceAtlas2. In a large cluster a sample repels for all."""
     size, chance = len(places), np.random.default_rng(1)
     mass = np.diff(ties.indptr) + 1.0
-    for heat in np.linspace(1, 0.02, _STEPS):
+    for heat in np.linspace(1, 0.02, steps):
         sample = chance.choice(size, _REPELLERS) if size > _REPELLERS else np.arange(size)
         across, down = (axis[:, None] - axis[sample] for axis in np.array([places.real, places.imag], np.float32))
         nearness = size / len(sample) / (across * across + down * down + 1)
