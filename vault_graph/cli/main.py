@@ -3,6 +3,7 @@
 import argparse
 import gc
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -15,6 +16,8 @@ from vault_graph.errors import VaultError
 
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(50_000, 20, 100)  # Importing the SDK makes many objects and no garbage.
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows has no emoji, and names do.
+        sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):

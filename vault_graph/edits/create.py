@@ -77,8 +77,8 @@ def _start_in_obsidian(draft: Draft, title: str, directory: str | None, template
 
 def _start_in_zk(draft: Draft, title: str, directory: str, template: str | None, content: str, now: datetime) -> _Start:
     folder = _folder(directory)
-    options = _zk_table(draft.index.config, folder, "note")
-    extra = _zk_table(draft.index.config, folder, "extra")
+    options = zk_table(draft.index.config, folder, "note")
+    extra = zk_table(draft.index.config, folder, "extra")
     context = {"title": " ".join(title.split()), "content": content.rstrip(), "dir": folder, "extra": extra, "now": now}
     for _ in range(_ID_ATTEMPTS):
         context["id"] = _zk_id(options)
@@ -90,7 +90,7 @@ def _start_in_zk(draft: Draft, title: str, directory: str, template: str | None,
             break
     context |= {"filename": name_of(path), "filename-stem": stem_of(path)}
     chosen = template or str(options.get("template") or "")
-    source = _zk_template(draft, chosen) if chosen else _ZK_DEFAULT_TEMPLATE
+    source = zk_template(draft, chosen) if chosen else _ZK_DEFAULT_TEMPLATE
     text = render(source, context)
     return _Start(path, text, text != render(source, {**context, "content": ""}))
 
@@ -99,7 +99,7 @@ def _folder(directory: str) -> str:
     return "" if directory.strip() == "/" else tidy(directory)
 
 
-def _zk_table(config: VaultConfig, folder: str, table: str) -> dict[str, Any]:
+def zk_table(config: VaultConfig, folder: str, table: str) -> dict[str, Any]:
     """The notebook's `[note]` or `[extra]`, under that of the group whose paths hold the folder."""
     empty: dict[str, Any] = {}
     values = config.get(ZK_FILE, table, default=empty)
@@ -120,7 +120,7 @@ def _zk_id(options: dict[str, Any]) -> str:
     )
 
 
-def _zk_template(draft: Draft, name: str) -> str:
+def zk_template(draft: Draft, name: str) -> str:
     path = tidy(name).removeprefix(_ZK_TEMPLATES + "/")
     if not path.startswith("/") and not is_hidden(path) and "\0" not in path:
         for file in (path, path + ".md"):

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from vault_graph.edits.content import append_text
-from vault_graph.edits.create import _zk_table, _zk_template
+from vault_graph.edits.create import zk_table, zk_template
 from vault_graph.edits.draft import Draft
 from vault_graph.edits.filenames import new_path
 from vault_graph.edits.handlebars import render
@@ -92,8 +92,8 @@ def _in_zk(config: VaultConfig, when: datetime) -> tuple[str, Callable[[Draft], 
     if group is None or DAILY_FILE in config.files:
         return None
     folder = tidy(str(next(iter(config.get(ZK_FILE, "group", group, "paths", default=[group])), group))).rstrip("/*")
-    options, day = _zk_table(config, folder, "note"), moment_format(when, _DEFAULT_FORMAT)
-    context = {"title": day, "content": "", "dir": folder, "extra": _zk_table(config, folder, "extra"), "now": when}
+    options, day = zk_table(config, folder, "note"), moment_format(when, _DEFAULT_FORMAT)
+    context = {"title": day, "content": "", "dir": folder, "extra": zk_table(config, folder, "extra"), "now": when}
     pattern = str(options.get("filename") or "{{id}}")
     if re.search(r"\{\{[^}]*\bid\b", fold(pattern)):
         raise VaultError(
@@ -103,4 +103,4 @@ def _in_zk(config: VaultConfig, when: datetime) -> tuple[str, Callable[[Draft], 
     path = tidy(join(folder, f"{render(pattern, context)}.{options.get('extension') or 'md'}"))
     context |= {"filename": name_of(path), "filename-stem": stem_of(path)}
     template = str(options.get("template") or "")
-    return path, lambda draft: render(_zk_template(draft, template), context) if template else f"# {day}\n"
+    return path, lambda draft: render(zk_template(draft, template), context) if template else f"# {day}\n"

@@ -1,7 +1,6 @@
 """Print the vault's state: size, hubs, clusters, orphans and health."""
 
 import argparse
-import io
 import sys
 from contextlib import closing
 from typing import Any
@@ -52,8 +51,6 @@ def _print(report: dict[str, Any], in_full: list[str]) -> None:
     from vault_graph.cli.display import cell, table
     from vault_graph.queries.findings import TITLES
 
-    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows has no emoji, and names do.
-        sys.stdout.reconfigure(errors="backslashreplace")
     console = Console(highlight=False, width=None if Console().is_terminal else 120)
 
     def line(text: str, style: str = "") -> None:
