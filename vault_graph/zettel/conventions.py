@@ -83,7 +83,9 @@ class Conventions:
     def of(cls, config: VaultConfig) -> "Conventions":
         written = config.files.get(ZETTEL_FILE, {})
         language, chosen = fold(str(written.get("language") or "en")).strip(), written.get("folders") or {}
-        problem = config.problems.get(ZETTEL_FILE) or _problem_with(language, chosen)
+        problem = _problem_with(language, chosen)
+        if ZETTEL_FILE in config.problems:
+            problem = f"is not valid JSON ({config.problems[ZETTEL_FILE].partition(': ')[2]})"
         if problem:
             return cls("en", FOLDERS, f"{ZETTEL_FILE} {problem}")
         return cls(language, FOLDERS | {kind: tidy(folder).strip("/") for kind, folder in chosen.items()})
