@@ -5,13 +5,16 @@ import re
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from uuid import uuid4
 
 DONE = "All done"
 
 
 def _anthropic(tool, arguments):
     block = (
-        {"type": "tool_use", "id": f"call_{tool}", "name": tool, "input": {}} if tool else {"type": "text", "text": ""}
+        {"type": "tool_use", "id": f"call_{tool}_{uuid4().hex}", "name": tool, "input": {}}
+        if tool
+        else {"type": "text", "text": ""}
     )
     text = {"type": "text_delta", "text": DONE}
     usage = {"input_tokens": 1, "output_tokens": 1}
@@ -33,12 +36,12 @@ def _gemini(tool, arguments):
 
 
 def _next_call(request, tool, arguments):
-    if re.search(rf'"call_[\w-]*{tool}"|"functionResponse"', request):
+    if re.search(rf'"call_[\w-]*{tool}_|"functionResponse"', request):
         return None, None
     if offered := re.search(rf'"name": "([\w-]*{tool})"', request):
         return offered[1], arguments
-    # Claude Code holds a server's tools back until the model looks for them.
-    if '"name": "ToolSearch"' in request and "call_ToolSearch" not in request:
+    # Claude Code holds a server's tools back until the model looks for them, and waits only briefly each time.
+    if '"name": "ToolSearch"' in request and request.count("call_ToolSearch") < 40:
         return "ToolSearch", {"query": f"select:mcp__vault-graph__{tool}"}
     return None, None
 

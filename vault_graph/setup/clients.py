@@ -78,6 +78,7 @@ CLIENTS = {
         lambda: _folder("GEMINI_CLI_HOME") / ".gemini/settings.json",
         ".gemini/settings.json",
         "Start gemini in a folder that it trusts; /mcp lists the server.",
+        defaults={"timeout": 600_000},  # A session's own default. Unless it is said, `gemini mcp list` waits only 5 s.
         expands_in_command=r"(?a)\$(\w+|\{.+\})",
         expands_in_variables=r"(?a)\$(\w+|\{.+\})",
     ),
