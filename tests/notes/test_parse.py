@@ -99,7 +99,7 @@ def test_canvases_and_bases_have_links():
     assert targets('filters:\n  and:\n    - kind.contains(link("Movies"))\n', path="x.base") == ["Movies"]
 
 
-@pytest.mark.parametrize("unit", ["[[", "[", "[a](", "`", "$", "%%", "<!--", "> ", "#", "k:: [[a]] ", "- ", "\\"])
+@pytest.mark.parametrize("unit", ["[[", "[", "[a](", "`", "$", "%%", "<!--", "> ", "#", "[k:: [[a]]", "- ", "\\"])
 def test_hostile_text_leaves_the_rest_of_the_note_readable(unit):
     assert targets("[[First]]\n\n" + unit * 20_000)[0] == "First"
 

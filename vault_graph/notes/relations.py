@@ -32,6 +32,8 @@ def line_relation(view: str, line_start: int) -> str | None:
 
 def bracket_relation(view: str, line_start: int, link_start: int) -> str | None:
     """The `key` of a `[key:: …]` or `(key:: …)` that is open at the link."""
-    before = view[max(line_start, link_start - _LOOK_BACK) : link_start]
-    field = _BRACKET_FIELD.search(before) if "::" in before else None
+    earliest = max(line_start, link_start - _LOOK_BACK)
+    colons = view.rfind("::", earliest, link_start)
+    opening = max(view.rfind(bracket, earliest, colons) for bracket in "[(") if colons >= 0 else -1
+    field = _BRACKET_FIELD.match(view, opening, link_start) if opening >= 0 else None
     return field[1].strip() if field else None
