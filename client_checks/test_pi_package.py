@@ -57,7 +57,7 @@ def start_pi(home, model, cleanup):
 
 def test_links_complete_by_name_title_and_tag_and_are_fresh_after_a_write(start_pi, vault, model):
     files = {"20260101.md": "---\ntitle: Quince jelly\ntags: [preserves]\n---\n", "a/Twin.md": "", "b/Twin.md": ""}
-    write_files(vault, files | {"Нотатка.md": ""})
+    write_files(vault, files | {"Нотатка.md": "", "gitops-tools.md": ""})
     pi = start_pi("--vault", vault)
     menu = pi.offers("see [[", "→ ")
     assert len(menu[menu.index("→ ") :].split(str(pi.home.project))[0].splitlines()) == 20, menu

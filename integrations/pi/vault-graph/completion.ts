@@ -23,7 +23,7 @@ export function completingLinks(
     applyCompletion(lines, row, column, item, prefix) {
       const link = OPEN_LINK.exec(lines[row].slice(0, column));
       if (!link || !prefix.startsWith("[[")) return current.applyCompletion(lines, row, column, item, prefix);
-      const head = lines[row].slice(0, link.index) + item.value;
+      const head = `${lines[row].slice(0, link.index)}[[${item.value}]]`;
       const line = head + lines[row].slice(column).replace(REST_OF_LINK, "");
       return { lines: lines.with(row, line), cursorLine: row, cursorCol: head.length };
     },

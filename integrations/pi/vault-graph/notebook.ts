@@ -85,7 +85,8 @@ export class Notebook {
     if (!this.targets.has(path)) this.targets.set(path, this.targetOf(path));
     const target = (await this.targets.get(path)) as string;
     const about = [title === stemOf(path) ? "" : title, ...tags.map((tag) => `#${tag}`)].join(" ").trim();
-    return { value: `[[${printable(target)}]]`, label: printable(target), description: printable(about) };
+    // No brackets in the value, or Pi would select the first that starts as typed, case and all, over the best.
+    return { value: printable(target), label: printable(target), description: printable(about) };
   }
 
   /** The file's name if that means this note alone, else its path. */
