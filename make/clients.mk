@@ -14,4 +14,5 @@ test-clients: $(READY) $(CLIENTS_READY)
 
 # Records added tools and arguments. What was promised before must still hold, or this fails too.
 snapshot: $(READY)
+	$(BIN)/python -m pytest -q tests/test_contract.py::test_no_promise_is_broken
 	$(BIN)/python -m pytest -q tests/test_contract.py --snapshot-update

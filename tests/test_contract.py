@@ -54,9 +54,9 @@ def test_every_tool_is_annotated_and_each_that_writes_can_rehearse(tools):
         assert hints.read_only_hint != ("dry_run" in tool.input_schema["properties"]), tool.name
 
 
-def test_every_schema_is_as_promised(tools, snapshot):
-    """After adding a tool, argument or result field: `make snapshot`."""
-    now = {
+@pytest.fixture
+def schemas(tools):
+    return {
         tool.name: {
             "toolset": str(all_tools()[tool.name].toolset),
             "readOnly": tool.annotations.read_only_hint,
@@ -65,8 +65,15 @@ def test_every_schema_is_as_promised(tools, snapshot):
         }
         for tool in tools
     }
-    assert list(broken_promises(json.loads(SNAPSHOT.read_text()) if SNAPSHOT.exists() else {}, now)) == []
-    assert now == snapshot.use_extension(JSONSnapshotExtension)
+
+
+def test_no_promise_is_broken(schemas):
+    assert list(broken_promises(json.loads(SNAPSHOT.read_text()), schemas)) == []
+
+
+def test_every_schema_is_as_promised(schemas, snapshot):
+    """After adding a tool, argument or result field: `make snapshot`."""
+    assert schemas == snapshot.use_extension(JSONSnapshotExtension)
 
 
 @pytest.mark.parametrize(
