@@ -17,6 +17,7 @@ with atheris.instrument_imports(include=["vault_graph"]):
     from vault_graph.index.names import Names
     from vault_graph.notes.model import Dialect
     from vault_graph.notes.parse import parse
+    from vault_graph.notes.plain_header import plain_values
     from vault_graph.notes.properties import header_end, read_header
     from vault_graph.notes.sections import find_section
     from vault_graph.notes.text import Source
@@ -53,7 +54,9 @@ def note(text: str) -> None:
 
 def header(text: str) -> None:
     text = f"---\n{text}\n---\nbody"
-    for key in [*read_header(text).values, "new"][:3]:
+    parsed = read_header(text)
+    assert repr(plain_values(text, parsed.start, parsed.end)) in ("None", repr(parsed.values))
+    for key in [*parsed.values, "new"][:3]:
         for values, remove in (({key: ["a", "b: c"]}, []), ({key: "x"}, []), ({}, [key])):
             with suppress(VaultError):
                 changed = with_properties(text, "N.md", values, remove)

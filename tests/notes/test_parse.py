@@ -2,17 +2,24 @@ import unicodedata
 from datetime import datetime
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from vault_graph.notes.model import Dialect
 from vault_graph.notes.parse import parse
+from vault_graph.notes.plain_header import plain_values
+from vault_graph.notes.properties import read_header
 from vault_graph.notes.text import Source
 
 PIECES = [
     *("[[A]]", "[[b/C#H|x]]", "![[p.png]]", "[t](D%20e.md)", "[t](<F g.md#h>)", "[[", "]]", "[", "](", ")", "|", "\\"),
     *("#tag", "#", "`", "```", "$", "$$", "%%", "<!--", "-->", "<b>", "---", "k:: ", "a: ", '"', "'", "^id", "é", "图"),
     *("\n", "\n\n", " ", "\t", "- ", "- [ ] ", "# ", "> ", "word"),
+]
+HEADER_LINE = [
+    ["k:", "tags:", "é-1:", "-", "  -", " ", "k :"],
+    ["", " ", " a b", " 1", " 1.10", " null", " true", " [a, 2]", " []", " [a,]", " a: b", " a:b", " a - b", " a #c"],
+    ["\n", "\n", " \n", "\r\n"],
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 
@@ -102,6 +109,15 @@ def test_canvases_and_bases_have_links():
 @pytest.mark.parametrize("unit", ["[[", "[", "[a](", "`", "$", "%%", "<!--", "> ", "#", "[k:: [[a]]", "- ", "\\"])
 def test_hostile_text_leaves_the_rest_of_the_note_readable(unit):
     assert targets("[[First]]\n\n" + unit * 20_000)[0] == "First"
+
+
+@given(st.lists(st.tuples(*map(st.sampled_from, HEADER_LINE)).map("".join), max_size=4))
+@example(["tags: [a, 1]\n", "n: 1.10\n", "aliases:\r\n", "  - x y\r\n", "  -\r\n", "at: 12:30\n"])
+def test_the_quick_way_through_a_header_agrees_with_the_parser(lines):
+    text = "---\n" + "".join(lines) + "---\n"
+    header = read_header(text)
+    quick = plain_values(text, header.start, header.end)
+    assert quick is None or (repr(quick), None) == (repr(header.values), header.problem)
 
 
 @given(texts)

@@ -53,9 +53,10 @@ def find_links(text: str, view: str) -> list[Found]:
     has_escapes = "\\" in view
     found = [_wikilink(text, match) for match in matches if not (has_escapes and _is_escaped(view, match.start()))]
     wikilinks = len(found)
-    if "(" in view and _LOCAL_DESTINATION.search(view):
+    if "(" in view and (first := _LOCAL_DESTINATION.search(view)):
         taken = {link.opening for link in found}
-        for match in _MARKDOWN_LINK.finditer(view):
+        paragraph = max(view.rfind("\n\n", 0, first.start()), 0)  # No label holds an empty line.
+        for match in _MARKDOWN_LINK.finditer(view, paragraph):
             if match.start() not in taken and not _is_escaped(view, match.start()):
                 found.append(_markdown_link(text, match, "markdown", match.start(), match.end(1)))
     if ":" in view and "]:" in view:
@@ -135,19 +136,21 @@ def _is_escaped(view: str, offset: int) -> bool:
 def _wikilink(text: str, match: re.Match[str]) -> Found:
     opening, closing = match.span()
     inner = text[opening + 2 : closing - 2]
+    embed = opening > 0 and text[opening - 1] == "!"
+    if "|" not in inner and "#" not in inner and inner == inner.strip():
+        return Found(opening, closing, inner, "", "wiki", embed, opening + 2, closing - 2)
     pipe = inner.find("|")
     if pipe > 0:
         inner = inner[:pipe].removesuffix("\\")
     named, sign, subpath = inner.partition("|")[0].partition("#") if pipe else (inner, "", "")
     target = named.strip()
     start = opening + 2 + len(named) - len(named.lstrip())
-    embed = opening > 0 and text[opening - 1] == "!"
     return Found(opening, closing, target, sign + subpath.strip(), "wiki", embed, start, start + len(target))
 
 
 def _markdown_link(text: str, match: re.Match[str], form: LinkForm, opening: int, closing: int) -> Found:
     start, end = match.span(2 if match[2] else 3)
     named, sign, subpath = text[start:end].partition("#")
-    target = unquote(_BACKSLASHED.sub(r"\1", named)).strip()
+    target = unquote(_BACKSLASHED.sub(r"\1", named) if "\\" in named else named).strip()
     embed = opening > 0 and text[opening - 1] == "!"
     return Found(opening, closing, target, sign + unquote(subpath), form, embed, start, start + len(named))

@@ -11,7 +11,8 @@ from vault_graph.notes.mask import visible
 from vault_graph.notes.model import Dialect, Note
 from vault_graph.notes.outline import outline
 from vault_graph.notes.paths import fold, stem_of
-from vault_graph.notes.properties import ALIAS_KEYS, read_header
+from vault_graph.notes.plain_header import plain_values
+from vault_graph.notes.properties import ALIAS_KEYS, fenced, read_yaml
 from vault_graph.notes.tags import body_tags, property_tags
 from vault_graph.notes.text import Lines, Source
 
@@ -31,20 +32,25 @@ def parse(source: Source, dialect: Dialect) -> Note:
 
 def _parse_markdown(source: Source, dialect: Dialect) -> Note:
     text, stem = source.text, stem_of(source.path)
-    header = read_header(text)
+    header = fenced(text)
+    if (plain := plain_values(text, header.start, header.end)) is None:
+        header = read_yaml(text, header)
+    else:
+        header.values = plain
     view = visible(text, header.body_start)
     values = {key.lower(): value for key, value in header.values.items()}
     headings, blocks, tasks = outline(text, view)
-    tags = [*property_tags(header, dialect), *(tag.name for tag in body_tags(view, dialect))]
+    tags = property_tags(header.values, dialect) + [tag.name for tag in body_tags(view, dialect)]
+    links = body_links(view, find_links(text, view))
     first_heading = headings[0].text if dialect.zk and headings else None
     created, date_problem = _created(values)
     return Note(
         path=source.path,
         title=(_text(values.get("title")) or first_heading or stem)[:MAX_TITLE_CHARS],
         revision=source.revision,
-        links=(*property_links(text, header, Lines(view)), *body_links(view, find_links(text, view))),
+        links=(*property_links(text, header, Lines(view)), *links) if header.entries else tuple(links),
         properties={intern(key): value for key, value in header.values.items()},
-        aliases=_aliases(values),
+        aliases=() if ALIAS_KEYS.isdisjoint(values) else _aliases(values),
         tags=tuple(sorted({intern(fold(tag)) for tag in tags})),
         zk_id=_text(values.get("zk_id")),
         headings=headings,

@@ -15,7 +15,7 @@ MAX_VALUES = 50_000
 MAX_DEPTH = 32
 TAG_KEYS = frozenset({"tags", "tag", "keywords"})
 ALIAS_KEYS = frozenset({"aliases", "alias"})
-_TEXT_KEYS = TAG_KEYS | ALIAS_KEYS | {"title", "zk_id"}
+TEXT_KEYS = TAG_KEYS | ALIAS_KEYS | {"title", "zk_id"}
 
 _OPENING = re.compile(r"---[ \t]*+(?:\r\n|\r|\n)")
 _CLOSING = re.compile(r"[\r\n]---[ \t]*+(?:\r\n|\r|\n|\Z)")
@@ -82,16 +82,17 @@ _YAML = YAMLHandler()
 
 
 def read_header(text: str) -> Header:
-    header = _fenced(text)
+    header = fenced(text)
     return read_yaml(text, header) if header.body_start else header
 
 
 def header_end(text: str) -> int:
     """Where the body starts, without reading the YAML."""
-    return _fenced(text).body_start
+    return fenced(text).body_start
 
 
-def _fenced(text: str) -> Header:
+def fenced(text: str) -> Header:
+    """A header's place, with no values yet."""
     opening = _OPENING.match(text)
     closing = opening and _CLOSING.search(text, opening.end() - 1)
     return Header(opening.end(), closing.start() + 1, closing.end()) if opening and closing else Header()
@@ -149,7 +150,7 @@ class _Builder:
                 raise _Unreadable("a property's name is not plain text")
             key, first = self._scalar(event), next(self._events)
             self._scalars = []
-            self._header.values[key.text] = self._value(first, as_text=key.text.lower() in _TEXT_KEYS)
+            self._header.values[key.text] = self._value(first, as_text=key.text.lower() in TEXT_KEYS)
             is_block = isinstance(first, yaml.CollectionStartEvent) and not first.flow_style
             self._header.entries.append(Entry(key, self._start_of(first), self._end, self._scalars, is_block))
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from vault_graph.notes.links import WIKILINK
 from vault_graph.notes.mask import blank
@@ -51,10 +52,10 @@ def body_tags(view: str, dialect: Dialect) -> list[Tag]:
 
 
 def tag_entries(header: Header, dialect: Dialect) -> Iterator[Entry]:
-    keys = TAG_KEYS if dialect.zk else TAG_KEYS - {"keywords"}
-    return (entry for entry in header.entries if entry.key.text.lower() in keys)
+    return (entry for entry in header.entries if _holds_tags(entry.key.text, dialect))
 
 
+@lru_cache(4096)  # Notes share few tags.
 def value_tags(value: str, in_list: bool, dialect: Dialect) -> list[Tag]:
     """The tags in one property value, with their spans in it. Only zk has tags of several words."""
     if dialect.zk and in_list and (name := value.strip().lstrip("#")):
@@ -63,10 +64,16 @@ def value_tags(value: str, in_list: bool, dialect: Dialect) -> list[Tag]:
     return [Tag(word[0], *word.span()) for word in _WORD.finditer(value) if TAG_NAME.fullmatch(word[0])]
 
 
-def property_tags(header: Header, dialect: Dialect) -> Iterator[str]:
-    for entry in tag_entries(header, dialect):
-        value = header.values[entry.key.text]
-        in_list = isinstance(value, list)
-        for item in value if in_list else [value]:
-            if isinstance(item, str):
-                yield from (tag.name for tag in value_tags(item, in_list, dialect))
+def property_tags(values: dict[str, Any], dialect: Dialect) -> list[str]:
+    return [
+        tag.name
+        for key, value in values.items()
+        if _holds_tags(key, dialect)
+        for item in (value if isinstance(value, list) else [value])
+        if isinstance(item, str)
+        for tag in value_tags(item, item is not value, dialect)
+    ]
+
+
+def _holds_tags(key: str, dialect: Dialect) -> bool:
+    return key.lower() in TAG_KEYS and (dialect.zk or key.lower() != "keywords")

@@ -1,13 +1,15 @@
 """The full-text index: SQLite FTS5, in the cache folder, shared by all the servers on a vault."""
 
+import json
 import sqlite3
 import threading
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from vault_graph.errors import VaultError
 from vault_graph.logs import logger
@@ -25,6 +27,7 @@ Loader = Callable[[NotePath], tuple[Note, str] | None]
 
 _TOKENIZER = "unicode61 remove_diacritics 0 categories 'L* N* Co M*'"
 _SCHEMA = f"""
+PRAGMA page_size = 16384;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 PRAGMA journal_size_limit = 4000000;
@@ -47,8 +50,17 @@ _RANKED = """
 SELECT path, -bm25(stems, 8, 6, 1, 0) AS score FROM stems JOIN notes ON notes.id = stems.rowid
 WHERE stems MATCH ? ORDER BY score DESC, path LIMIT ?
 """
-_BATCH = 2000
+_STEM_COLUMNS = "rowid, title, aliases, body, every"
+_BATCH = 3000
+_RUN = 500
 _MOST_COMPLETIONS = 100
+
+
+class _Row(NamedTuple):
+    path: NotePath
+    revision: str
+    fields: tuple[str, str, str]
+    tokens: list[str]
 
 
 class FullText:
@@ -158,8 +170,7 @@ class FullText:
             stale = self._progress.over(sorted(unchecked), "Indexing words")
             while batch := list(islice(stale, _BATCH)):
                 with _writing(self._db):
-                    for path in batch:
-                        self._store(self._db, path, wanted.get(path))
+                    self._store(self._db, {path: wanted.get(path) for path in batch})
         except BaseException:
             self._unchecked = None
             raise
@@ -176,34 +187,48 @@ class FullText:
         db.executescript(_SCHEMA)
         return db
 
-    def _store(self, db: sqlite3.Connection, path: NotePath, expected: str | None) -> None:
-        """Reads the file inside the transaction, so that of two servers the later never stores the older text."""
-        number, revision = db.execute("SELECT id, revision FROM notes WHERE path = ?", (path,)).fetchone() or (
-            None,
-            None,
-        )
-        if revision == expected:
-            return
-        if number is not None:
-            old = db.execute("SELECT title, aliases, body FROM texts WHERE id = ?", (number,)).fetchone()
-            db.execute(
-                "INSERT INTO stems (stems, rowid, title, aliases, body, every) VALUES ('delete', ?, ?, ?, ?, ?)",
-                (number, *map(searchable, old), EVERY_NOTE),
-            )
-            db.execute("DELETE FROM texts WHERE id = ?", (number,))
-            db.execute("DELETE FROM notes WHERE id = ?", (number,))
-        if loaded := self._load(path):
-            note, text = loaded
-            titles = dict.fromkeys([note.title, stem_of(path), *(h.text for h in note.headings[:1] if h.level == 1)])
+    def _store(self, db: sqlite3.Connection, expected: dict[NotePath, str | None]) -> None:
+        """Reads the files inside the transaction, so that of two servers the later never stores the older text."""
+        query = "SELECT path, id, revision FROM notes WHERE path IN (SELECT value FROM json_each(?))"
+        held = {path: (number, revision) for path, number, revision in db.execute(query, (json.dumps(list(expected)),))}
+        stale = [path for path, revision in expected.items() if held.get(path, (0, None))[1] != revision]
+        for path in held.keys() & stale:
+            _forget(db, held[path][0])
+        runs = (self._rows(stale[start : start + _RUN]) for start in range(0, len(stale), _RUN))
+        # The engine takes in one run while the next is being read.
+        with ThreadPoolExecutor(1) as engine:
+            for added in [engine.submit(_add, db, rows) for rows in runs if rows]:
+                added.result()
+
+    def _rows(self, paths: list[NotePath]) -> list[_Row]:
+        rows = []
+        for note, text in filter(None, map(self._load, paths)):
+            titles = [note.title, stem_of(note.path), *(h.text for h in note.headings[:1] if h.level == 1)]
             body = unicodedata.normalize("NFC", with_line_ends(text, "\n") if "\r" in text else text)
-            fields = ("\n".join(titles), "\n".join(note.aliases), body)
-            tokens = [searchable(field) for field in fields]
-            number = db.execute("INSERT INTO notes VALUES (NULL, ?, ?)", (path, note.revision)).lastrowid
-            db.execute("INSERT INTO texts VALUES (?, ?, ?, ?)", (number, *fields))
-            db.execute(
-                "INSERT INTO stems (rowid, title, aliases, body, every) VALUES (?, ?, ?, ?, ?)",
-                (number, *tokens, EVERY_NOTE),
-            )
+            fields = ("\n".join(dict.fromkeys(titles)), "\n".join(note.aliases), body)
+            rows.append(_Row(note.path, note.revision, fields, [searchable(field) for field in fields]))
+        return rows
+
+
+def _add(db: sqlite3.Connection, rows: list[_Row]) -> None:
+    last = db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()[0]
+    numbered = list(enumerate(rows, last + 1))
+    _insert(db, "notes", [(number, row.path, row.revision) for number, row in numbered])
+    _insert(db, "texts", [(number, *row.fields) for number, row in numbered])
+    _insert(db, f"stems ({_STEM_COLUMNS})", [(number, *row.tokens, EVERY_NOTE) for number, row in numbered])
+
+
+def _insert(db: sqlite3.Connection, table: str, rows: list[tuple[object, ...]]) -> None:
+    """In one statement, which needs the interpreter's lock once, where `executemany` would wait for it at each row."""
+    values = ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))
+    db.execute(f"INSERT INTO {table} VALUES {values}", list(chain.from_iterable(rows)))
+
+
+def _forget(db: sqlite3.Connection, number: int) -> None:
+    old = db.execute("SELECT title, aliases, body FROM texts WHERE id = ?", (number,)).fetchone()
+    _insert(db, f"stems (stems, {_STEM_COLUMNS})", [("delete", number, *map(searchable, old), EVERY_NOTE)])
+    db.execute("DELETE FROM texts WHERE id = ?", (number,))
+    db.execute("DELETE FROM notes WHERE id = ?", (number,))
 
 
 @contextmanager

@@ -21,7 +21,9 @@ STOP_WORDS = frozenset(
 
 def searchable(text: str) -> str:
     """Plain letters. `C++` and `C#` get private-use letters, so that they stay words of their own."""
-    text = _SHARP.sub("\ue001", _PLUSES.sub("\ue000", plain(text)))
+    text = plain(text)
+    text = _PLUSES.sub("\ue000", text) if "+" in text else text
+    text = _SHARP.sub("\ue001", text) if "#" in text else text
     return text if text.isascii() else _UNSPACED.sub(lambda run: f" {' '.join(run[0])} ", text)
 
 
