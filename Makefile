@@ -41,7 +41,8 @@ check-real: $(READY)
 constraints:
 	$(PYTHON) -m venv --clear $(VENV)
 	$(BIN)/python -m pip install --quiet -e '.[dev]'
-	{ head -1 constraints.txt; $(BIN)/python -m pip freeze --exclude-editable; } > constraints.new
+	{ head -1 constraints.txt; $(BIN)/python -m pip freeze --exclude-editable; } \
+	| sed -E 's/^(bracex|wcmatch)==.*/&; python_full_version >= "3.11.5"/' > constraints.new
 	mv constraints.new constraints.txt
 
 include $(wildcard make/*.mk)

@@ -1,4 +1,4 @@
 .PHONY: mcpb
 
-mcpb: $(READY)
+mcpb: $(READY) page
 	$(BIN)/python integrations/claude-desktop/build.py dist/vault-graph.mcpb

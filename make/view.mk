@@ -7,6 +7,6 @@ page/node_modules/.ready: page/package.json
 	cd page && npm install --no-audit --no-fund --loglevel=error
 	@touch $@
 
-# The result is committed, so that installing the package needs no Node.
+# Installing the package does this too, if the page is missing and npm is there.
 page: page-tools
 	cd page && node build.js

@@ -1,9 +1,9 @@
 // Bundles src/ and its libraries, with their licences, into the one file that the Python package ships.
 import { createHash } from "node:crypto";
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
 
-const OUTPUT = process.argv[2] ?? "../vault_graph/templates/view/page.html";
+const FOLDER = "../vault_graph/templates/view";
 
 function bundle(entry) {
   const options = { bundle: true, minify: true, write: false, metafile: true, legalComments: "none", target: "es2022" };
@@ -27,7 +27,8 @@ const parts = {
   SCRIPT: script.text,
 };
 const page = readFileSync("src/page.html", "utf8");
+mkdirSync(FOLDER, { recursive: true });
 writeFileSync(
-  OUTPUT,
+  `${FOLDER}/page.html`,
   page.replace(/\/\*(LICENCES|HASH|STYLE|SCRIPT)\*\//g, (_, name) => parts[name]),
 );

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.harness import REPOSITORY
+from vault_graph.queries.page import TEMPLATE
 
 _NO_CALLS_HOME = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -33,7 +34,13 @@ def node_modules():
 
 
 @pytest.fixture
-def tab(browser):
+def built_page():
+    if not TEMPLATE.is_file():
+        _missing("needs Node, and `make page`")
+
+
+@pytest.fixture
+def tab(browser, built_page):
     """With no network. The test fails if the page logs an error or asks for anything but its own file."""
     faults = []
     with browser.new_context(offline=True, reduced_motion="reduce", viewport={"width": 1200, "height": 700}) as context:

@@ -32,7 +32,7 @@ def test_fail_on_fails_for_the_kinds_given_and_no_other(run):
     assert (status, out) == (1, "") and "broken_link" in err
 
 
-def test_view_writes_the_page_and_opens_it(run, monkeypatch):
+def test_view_writes_the_page_and_opens_it(run, monkeypatch, built_page):
     opened = []
     monkeypatch.setattr("webbrowser.open", opened.append)
     status, out, _ = run("view")
@@ -40,7 +40,7 @@ def test_view_writes_the_page_and_opens_it(run, monkeypatch):
     assert "DevOps/GitOps.md" in Path(out.strip()).read_text("utf-8")
 
 
-def test_view_can_write_one_neighbourhood_to_a_file_but_never_over_a_note(run, tmp_path):
+def test_view_can_write_one_neighbourhood_to_a_file_but_never_over_a_note(run, tmp_path, built_page):
     assert run("view", "Tomatoes", "--no-open", "--output", tmp_path / "a.html")[0] == 0
     page = (tmp_path / "a.html").read_text("utf-8")
     assert "Garden/Mulch.md" in page and "GitOps" not in page

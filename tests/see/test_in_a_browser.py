@@ -1,11 +1,10 @@
 import json
 import random
-import subprocess
 from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from tests.harness import REPOSITORY
+from vault_graph.queries.page import TEMPLATE
 
 expect.set_options(timeout=20_000)
 
@@ -112,9 +111,6 @@ def test_mermaid_itself_draws_every_title_as_it_is(make_vault, tab, node_modules
     expect(tab.locator("g.cluster")).to_contain_text('She said "no"')
 
 
-def test_the_committed_page_is_what_its_sources_build(node_modules, tmp_path):
-    subprocess.run(["node", "build.js", tmp_path / "page.html"], cwd=node_modules.parent, check=True)
-    committed = (REPOSITORY / "vault_graph/templates/view/page.html").read_text("utf-8")
-    is_current = (tmp_path / "page.html").read_text("utf-8") == committed
-    assert is_current, "Run `make page`."
-    assert "\nsigma 3." in committed and "Permission is hereby granted" in committed
+def test_the_page_carries_its_libraries_licences(built_page):
+    page = TEMPLATE.read_text("utf-8")
+    assert "\nsigma 3." in page and "Permission is hereby granted" in page

@@ -74,20 +74,20 @@ def test_a_canvas_overwrites_nothing_and_can_be_undone(make_vault):
     assert vault.snapshot() == before
 
 
-def test_read_only_mode_refuses_only_the_canvas(make_vault):
+def test_read_only_mode_refuses_only_the_canvas(make_vault, built_page):
     vault = make_vault(CHAIN, read_only=True)
     assert "read-only" in vault.error("graph_view", node="A", format="canvas")
     assert vault.call("graph_view", format="html")["count"] == vault.call("graph_view")["count"] == 5
 
 
-def test_the_page_stays_out_of_a_vault_that_holds_its_own_cache(make_vault, tmp_path, monkeypatch):
+def test_the_page_stays_out_of_a_vault_that_holds_its_own_cache(make_vault, tmp_path, monkeypatch, built_page):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     vault = make_vault(CHAIN, cache_dir=".mcp-cache")
     assert Path(vault.call("graph_view", format="html")["file"]).is_file()
     assert not list(vault.root.rglob("*.html"))
 
 
-def test_no_picture_shows_a_private_note(make_vault):
+def test_no_picture_shows_a_private_note(make_vault, built_page):
     vault = make_vault(
         {"A.md": "[[Hush]] [[B]]", "B.md": "", "Diary/Hush.md": "#secret [[A]]"}, private_globs="Diary/**"
     )
@@ -98,7 +98,7 @@ def test_no_picture_shows_a_private_note(make_vault):
         assert page["total"] == 2
 
 
-def test_on_the_page_clusters_stand_apart_and_the_same_vault_gives_the_same_picture(make_vault):
+def test_on_the_page_clusters_stand_apart_and_the_same_vault_gives_the_same_picture(make_vault, built_page):
     files = random_vault(400) | {f"pair {n}.md": f"[[pair {n ^ 1}]]" for n in range(80)} | {"Alone.md": ""}
     page, again = (
         page_data(make_vault(each).call("graph_view", format="html")) for each in (files, dict(reversed(files.items())))
@@ -112,14 +112,21 @@ def test_on_the_page_clusters_stand_apart_and_the_same_vault_gives_the_same_pict
     assert all(abs(a - b) > first + second for (a, first, _), (b, second, _) in combinations(dots, 2))
 
 
-def test_a_page_past_the_limit_keeps_the_highest_ranked(make_vault, monkeypatch):
+def test_a_page_past_the_limit_keeps_the_highest_ranked(make_vault, monkeypatch, built_page):
     monkeypatch.setattr("vault_graph.queries.page.MOST_NOTES", 3)
     result = make_vault(CHAIN).call("graph_view", format="html")
     assert (result["count"], result["total"]) == (3, 5)
     assert "E.md" not in [note[0] for note in page_data(result)["notes"]]
 
 
-def test_an_empty_vault_can_be_drawn(make_vault):
+def test_an_empty_vault_can_be_drawn(make_vault, built_page):
     vault = make_vault()
     assert vault.call("graph_view")["count"] == vault.call("graph_view", format="html")["count"] == 0
     assert "no notes" in vault.error("graph_view", format="canvas")
+
+
+def test_an_install_without_the_page_says_how_to_get_it(make_vault, monkeypatch, tmp_path):
+    monkeypatch.setattr("vault_graph.queries.page.TEMPLATE", tmp_path / "missing.html")
+    vault = make_vault(CHAIN)
+    assert "Install Node" in vault.error("graph_view", format="html")
+    assert vault.call("graph_view")["count"] == 5

@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vault_graph.errors import VaultError
 from vault_graph.notes.model import Note
 from vault_graph.notes.paths import NotePath, stem_of
 from vault_graph.queries.layout import lay_out
 from vault_graph.queries.structure import Structure
 
 MOST_NOTES = 25_000
+TEMPLATE = resources.files("vault_graph").joinpath("templates/view/page.html")
 _DATA_SLOT = "/*DATA*/"
 # So few notes are easier to read as one shape than as a disc for each cluster.
 _SMALL_NEIGHBOURHOOD = 80
@@ -95,7 +97,12 @@ def page_data(
 
 
 def as_page(data: Mapping[str, Any]) -> bytes:
-    template = resources.files("vault_graph").joinpath("templates/view/page.html").read_text("utf-8")
+    if not TEMPLATE.is_file():
+        raise VaultError(
+            "The page's script is missing, because npm was not at hand when Vault Graph was installed. Install Node "
+            "and then install again, or run make page in a clone. The mermaid and canvas formats work without it."
+        )
+    template = TEMPLATE.read_text("utf-8")
     # With no "<" in the data, no title can end the script element or open a comment in it.
     written = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     return template.replace(_DATA_SLOT, written, 1).encode(errors="replace")
