@@ -10,7 +10,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -103,13 +102,23 @@ CALLS: dict[str, Arguments] = {
 }
 
 
+def patiently(session: Session, tool: str, **arguments: Any) -> None:
+    """A read that takes too long says to call again. The whole wait counts."""
+    try:
+        session.call(tool, **arguments)
+    except VaultError as error:
+        if "call again" in str(error):
+            patiently(session, tool, **arguments)
+        elif tool not in NEED_A_MODEL:
+            raise
+
+
 def timed(session: Session, label: str, sample: list[str]) -> tuple[float, float]:
     """The first call, which fills what is memoised, and the median of those after it."""
     tool, times = label.partition(",")[0], []
     for number, path in enumerate(sample):
-        with suppress(*[VaultError] * (tool in NEED_A_MODEL)):
-            started = time.perf_counter()
-            session.call(tool, **CALLS[label](path, number))
+        started = time.perf_counter()
+        patiently(session, tool, **CALLS[label](path, number))
         times.append((time.perf_counter() - started) * 1000)
         if number and times[-1] > 2000 and label not in ("zk_move_note", "zk_undo"):
             break
@@ -132,7 +141,7 @@ def measure(root: Path, size: int) -> tuple[dict[str, float], dict[str, tuple[fl
     env, whole = {"VAULT_GRAPH_MODEL": str(root.parent / "no model")}, {}
     with served(root, env=env) as session:
         whole["cold index, ms"] = session.read("vault://metrics")["index"]["build_ms"]
-        whole["then the first search, ms"] = elapsed_ms(lambda: session.call("zk_search_notes", match="first"))
+        whole["then the first search, ms"] = elapsed_ms(lambda: patiently(session, "zk_search_notes", match="x"))
     with served(root, env=env) as session:
         whole["warm index, ms"] = session.read("vault://metrics")["index"]["build_ms"]
         missing = {tool.name for tool in session.tools()} - {label.partition(",")[0] for label in CALLS}
@@ -140,7 +149,7 @@ def measure(root: Path, size: int) -> tuple[dict[str, float], dict[str, tuple[fl
         times = {label: timed(session, label, sample) for label in CALLS}
         for tool in ("graph_clusters", "graph_suggest_links", "graph_health"):
             session.call("zk_create_note", title=f"Before {tool}", content="[[Hub]]")
-            wait = longest_wait(session, sample[0], lambda tool=tool: session.call(tool))
+            wait = longest_wait(session, sample[0], lambda tool=tool: patiently(session, tool))
             whole[f"slowest look-up during {tool}, ms"] = wait
         whole["renaming the hub, ms"] = elapsed_ms(lambda: session.call("zk_move_note", path=HUB, new_path="Centre"))
         whole["undoing that, ms"] = elapsed_ms(lambda: session.call("zk_undo"))
