@@ -30,6 +30,7 @@ LOOK_UPS = (
     *("graph_get_node", "graph_get_neighbors", "graph_get_neighbors_ranked", "graph_related", "graph_search"),
     *("zk_search_notes", "zk_read_note", "zk_link_to", "zk_linked_by"),
 )
+CORE = (*LOOK_UPS, "graph_clusters")
 
 
 def on(name: str, **more: Any) -> Arguments:
@@ -142,18 +143,21 @@ def measure(root: Path, size: int) -> tuple[dict[str, float], dict[str, tuple[fl
     with served(root, env=env) as session:
         whole["cold index, ms"] = session.read("vault://metrics")["index"]["build_ms"]
         whole["then the first search, ms"] = elapsed_ms(lambda: patiently(session, "zk_search_notes", match="x"))
+        cold_peak = memory_mb(peak=True)
     with served(root, env=env) as session:
         whole["warm index, ms"] = session.read("vault://metrics")["index"]["build_ms"]
         missing = {tool.name for tool in session.tools()} - {label.partition(",")[0] for label in CALLS}
         assert not missing, f"Add {missing} to CALLS"
-        times = {label: timed(session, label, sample) for label in CALLS}
+        times = {label: timed(session, label, sample) for label in CORE}
+        whole["peak memory with look-ups, search and clusters, MB"] = max(cold_peak, memory_mb(peak=True))
+        times |= {label: timed(session, label, sample) for label in CALLS if label not in CORE}
         for tool in ("graph_clusters", "graph_suggest_links", "graph_health"):
             session.call("zk_create_note", title=f"Before {tool}", content="[[Hub]]")
             wait = longest_wait(session, sample[0], lambda tool=tool: patiently(session, tool))
             whole[f"slowest look-up during {tool}, ms"] = wait
         whole["renaming the hub, ms"] = elapsed_ms(lambda: session.call("zk_move_note", path=HUB, new_path="Centre"))
         whole["undoing that, ms"] = elapsed_ms(lambda: session.call("zk_undo"))
-        whole["peak memory, MB"] = memory_mb(peak=True)
+        whole["peak memory after all of the above, MB"] = max(cold_peak, memory_mb(peak=True))
     return whole, times
 
 
@@ -176,7 +180,9 @@ def main() -> None:
     report.figure("clusters, the first time", tools[large]["graph_clusters"][0], "ms", at_most=20_000)
     every = [*map(max, tools[large].values()), *(ms for row, ms in wholes[large].items() if row.endswith("ms"))]
     report.figure("the slowest call", max(every), "ms", at_most=60_000)
-    report.figure("peak memory", wholes[large]["peak memory, MB"], "MB", at_most=1500)
+    for row, megabytes in wholes[large].items():
+        if row.endswith("MB"):
+            report.figure(row.removesuffix(", MB"), megabytes, "MB", at_most=1500)
     report.finish()
 
 

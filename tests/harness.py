@@ -88,6 +88,6 @@ def index_facts(index):
         "skipped": dict(index.skipped),
         **{
             name: {key: set(paths) for key, paths in getattr(index, name).items()}
-            for name in ("mentions", "tagged", "called", "by_zk_id")
+            for name in ("commented", "mentions", "tagged", "called", "by_zk_id")
         },
     }

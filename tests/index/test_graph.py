@@ -16,7 +16,18 @@ from vault_graph.vault import Vault
 
 FOLDERS = ["", "x/", "y/", "x/y/"]
 NAMES = ["A.md", "a.md", "Ab.md", "B.md", "B.png", "v1.2.md", "M.canvas"]
-PIECES = ["[[A]]", "[[x/a]]", "[[../B]]", "[[./Ab]]", "[[B.png]]", "[[v1.2]]", "[t](y/B.md)", "[[Top]]", "#t", "#u"]
+PIECES = [
+    "[[A]]",
+    "[[x/a]]",
+    "[[../B]]",
+    "[[./Ab]]",
+    "[[B.png]]",
+    "[[v1.2]]",
+    "[t](y/B.md)",
+    "[[Top]]",
+    "#t",
+    "%%[[B]]%%",
+]
 paths = st.builds(str.__add__, st.sampled_from(FOLDERS), st.sampled_from(NAMES))
 bodies = st.builds(
     str.__add__,

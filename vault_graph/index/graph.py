@@ -1,57 +1,15 @@
-"""The index: every note, and the DiGraph of the links between them. Patching it equals rebuilding it."""
+"""The index: every note, with the graph and the look-up tables. Patching it equals rebuilding it."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, KeysView
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any, Literal, NamedTuple, TypeVar
 
-import networkx as nx
-
+from vault_graph.index.link_graph import LinkGraph
 from vault_graph.index.names import Names, PathsByKey, forget, name_key, remember
 from vault_graph.notes.config import VaultConfig
 from vault_graph.notes.model import Link, Note, Stamp
 from vault_graph.notes.paths import NotePath, fold
 
-Direction = Literal["out", "in", "both"]
 T = TypeVar("T")
-
-if TYPE_CHECKING:
-    _DiGraph = nx.DiGraph[NotePath]
-else:
-    _DiGraph = nx.DiGraph
-
-
-class LinkGraph(_DiGraph):
-    """Nodes are notes and canvases. One edge per linked pair holds its `links`; no note has an edge to itself."""
-
-    _succ: dict[NotePath, dict[NotePath, Any]]
-    _pred: dict[NotePath, dict[NotePath, Any]]
-
-    # NetworkX's own views do set algebra in Python, which is slow on a hub. These are plain dict views.
-    def targets(self, path: NotePath) -> KeysView[NotePath]:
-        return self._succ[path].keys()
-
-    def sources(self, path: NotePath) -> KeysView[NotePath]:
-        return self._pred[path].keys()
-
-    def around(self, path: NotePath, direction: Direction = "both") -> set[NotePath]:
-        if direction == "both":
-            return self.targets(path) | self.sources(path)
-        return set(self.targets(path) if direction == "out" else self.sources(path))
-
-    def degree_of(self, path: NotePath) -> int:
-        return len(self._succ[path]) + len(self._pred[path])
-
-    def set_edges(self, source: NotePath, edges: dict[NotePath, list[Link]]) -> None:
-        """Make these the node's only outgoing edges. Their targets are nodes already."""
-        outgoing = self._succ[source]
-        for target in outgoing:
-            del self._pred[target][source]
-        outgoing.clear()
-        for target, links in edges.items():
-            outgoing[target] = self._pred[target][source] = {"links": tuple(links)}
-
-    def links(self, source: NotePath, target: NotePath) -> tuple[Link, ...]:
-        edge = self._succ[source].get(target)
-        return edge["links"] if edge else ()
 
 
 class Entry(NamedTuple):
@@ -77,8 +35,10 @@ class Index:
         """Canvases and bases."""
         self.resolved: dict[str, tuple[str | None, ...]] = {}
         """For each note and board, the file that each of its links opens."""
-        self.mentions: dict[str, set[str]] = {}
-        """The notes and boards that link to each `name_key`, resolved or not."""
+        self.commented: dict[NotePath, set[NotePath]] = {}
+        """For each note that has any, the targets that it links to only inside `%% comments %%`."""
+        self.mentions: dict[str, dict[str, None]] = {}
+        """The notes and boards that link to each `name_key`, resolved or not. A small dict is half a small set."""
         self.tagged: dict[str, set[NotePath]] = {}
         self.called: dict[str, set[NotePath]] = {}
         """Notes by folded title, alias and first heading."""
@@ -200,17 +160,19 @@ class Index:
         self._names_changed()
         if not new:
             self.graph.remove_nodes_from([path])
+            self.commented.pop(path, None)
         elif kind == "note" or path.lower().endswith(".canvas"):
             self.graph.add_node(path)
         return keys | self.names.keys_for(path)
 
     def _lookups(self, note: Note) -> Iterator[tuple[dict[str, set[str]], Iterable[str]]]:
-        yield self.mentions, {name_key(link.target) for link in note.links}
         if note.path in self.notes:
             yield self.tagged, note.tags
             yield self.called, {fold(name) for name in note.names}
 
     def _list(self, note: Note) -> None:
+        for link in note.links:
+            self.mentions.setdefault(name_key(link.target), {})[note.path] = None
         for table, keys in self._lookups(note):
             for key in keys:
                 table.setdefault(key, set()).add(note.path)
@@ -218,6 +180,10 @@ class Index:
             remember(self.by_zk_id, fold(note.zk_id), note.path)
 
     def _unlist(self, note: Note) -> None:
+        for key in {name_key(link.target) for link in note.links}:
+            del self.mentions[key][note.path]
+            if not self.mentions[key]:
+                del self.mentions[key]
         for table, keys in self._lookups(note):
             for key in keys:
                 table[key].discard(note.path)
@@ -235,18 +201,20 @@ class Index:
         for link, target in zip(links, targets, strict=True):
             if target in self.notes and target != source and link.form != "definition":
                 edges.setdefault(target, []).append(link)
-        before = graph.targets(source)
-        if before != edges.keys() or any(self.is_commented(source, t) != _is_commented(edges[t]) for t in before):
+        commented = {
+            target
+            for target, among in edges.items()
+            if among[0].place == "comment" and all(link.place == "comment" for link in among)
+        }
+        if self.commented.pop(source, set()) != commented or graph.targets(source) != edges.keys():
             self.shape_version += 1
+        if commented:
+            self.commented[source] = commented
         graph.set_edges(source, edges)
 
     def is_commented(self, source: NotePath, target: NotePath) -> bool:
-        """Whether every link of this edge stands in a `%% comment %%`."""
-        return _is_commented(self.graph.links(source, target))
-
-
-def _is_commented(links: Iterable[Link]) -> bool:
-    return all(link.place == "comment" for link in links)
+        """Whether no link from one to the other stands outside a `%% comment %%`."""
+        return target in self.commented.get(source, ()) or target not in self.graph.targets(source)
 
 
 def _labels(note: Note) -> object:

@@ -7,6 +7,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
+from sys import intern
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -82,7 +83,7 @@ def body_links(view: str, found: list[Found]) -> list[Link]:
                 of_line = line_relation(view, line_start)
             relation = bracket_relation(view, line_start, opening) or of_line
         place: LinkPlace = "comment" if comments and is_inside(opening, comments) else "body"
-        links.append(Link(target, subpath, form, place, embed, relation, line, start, end))
+        links.append(Link(intern(target), subpath, form, place, embed, relation, line, start, end))
     return links
 
 

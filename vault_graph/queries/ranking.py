@@ -5,7 +5,8 @@ from heapq import nsmallest
 from typing import NamedTuple
 
 from vault_graph.errors import VaultError
-from vault_graph.index.graph import Direction, Index
+from vault_graph.index.graph import Index
+from vault_graph.index.link_graph import Direction
 from vault_graph.notes.paths import NotePath
 
 # Above this many links a note is an index page: sharing it says next to nothing.

@@ -1,6 +1,7 @@
 """Whole-graph analytics on a sparse snapshot, so that they can run without the vault's lock."""
 
 from functools import cached_property
+from itertools import chain, repeat
 from typing import TypeAlias
 
 import graspologic_native
@@ -31,16 +32,17 @@ class Structure:
         paths = (path for path in index.notes if path not in sidelined)
         self.paths = sorted(path for path in paths if not folder or is_within(fold(path), folder))
         self.row = row = {path: at for at, path in enumerate(self.paths)}
-        starts, columns, weights = [0], [], []
-        for source in self.paths:
-            for target in index.graph.targets(source):
-                if target in row:
-                    columns.append(row[target])
-                    weights.append(_COMMENTED_WEIGHT if index.is_commented(source, target) else 1.0)
-            starts.append(len(columns))
+        # This part holds the vault's lock, so it takes no Python step per link.
+        targets = list(map(index.graph.targets, self.paths))
+        sources = np.repeat(np.arange(len(row), dtype=np.int32), np.fromiter(map(len, targets), np.int32))
+        columns = np.fromiter(map(row.get, chain.from_iterable(targets), repeat(-1)), np.int32, len(sources))
+        weights, starts = np.ones(len(sources)), np.cumsum([0, *map(len, targets)])
+        for source in index.commented.keys() & row.keys():
+            hidden, at = index.commented[source], row[source]
+            weights[starts[at] : starts[at + 1]] = [_COMMENTED_WEIGHT if t in hidden else 1 for t in targets[at]]
+        kept = columns >= 0
         self.weighted: Matrix = sparse.csr_array(
-            (np.array(weights, np.float64), np.array(columns, np.int32), np.array(starts, np.int32)),
-            shape=(len(row), len(row)),
+            (weights[kept], (sources[kept], columns[kept])), shape=(len(row), len(row))
         )
         self.weighted.sort_indices()
 

@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from vault_graph.index.graph import Direction, Index
+from vault_graph.index.graph import Index
+from vault_graph.index.link_graph import Direction
 from vault_graph.notes.paths import NotePath
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from itertools import chain
 
-from vault_graph.index.graph import Direction, Index
+from vault_graph.index.graph import Index
+from vault_graph.index.link_graph import Direction
 from vault_graph.notes.model import Link
 from vault_graph.notes.paths import NotePath, fold, is_within
 from vault_graph.notes.relations import connection_type

@@ -5,7 +5,8 @@ from typing import Annotated, Any, NotRequired, TypedDict
 
 from pydantic import Field
 
-from vault_graph.index.graph import Direction, Index
+from vault_graph.index.graph import Index
+from vault_graph.index.link_graph import Direction
 from vault_graph.notes.model import Link
 from vault_graph.queries import ranking, traverse
 from vault_graph.queries.lookup import Field as SearchField

@@ -4,7 +4,8 @@ from typing import Annotated, Literal, TypedDict
 
 from pydantic import Field
 
-from vault_graph.index.graph import Direction, Index
+from vault_graph.index.graph import Index
+from vault_graph.index.link_graph import Direction
 from vault_graph.queries.naming import find_folder, find_note
 from vault_graph.queries.themes import hubs_by_degree, theme_of
 from vault_graph.queries.traverse import isolated

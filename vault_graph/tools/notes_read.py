@@ -9,7 +9,8 @@ from pydantic import Field
 
 from vault_graph.errors import VaultError
 from vault_graph.finder import Strategy, find
-from vault_graph.index.graph import Direction, Index
+from vault_graph.index.graph import Index
+from vault_graph.index.link_graph import Direction
 from vault_graph.notes.parse import parse
 from vault_graph.notes.sections import find_section
 from vault_graph.notes.text import with_line_ends
