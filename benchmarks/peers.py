@@ -117,6 +117,8 @@ def measure(server: Server, root: Path) -> dict[str, float]:
         search, expected = add_note(number)
         with started(server, root) as (session, start):
             warm.append(until(session, server.backlinks or search, expected, start))
+        if warm[-1] > 20_000:  # One such wait is enough.
+            break
     return figures | {"warm start to a right, fresh answer, ms": statistics.median(warm)}
 
 

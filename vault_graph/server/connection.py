@@ -1,12 +1,12 @@
 """What handlers share: the workspace, the client's roots, and running work off the event loop."""
 
+import asyncio
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -29,6 +29,7 @@ T = TypeVar("T")
 
 _PROGRESS_SECONDS = 0.5
 _ROOTS_SECONDS = 10
+_MOST_CALLS_AT_ONCE = 40
 # Clients give up after a minute and tell the model nothing of use, so a read says just before then why it is slow.
 _PATIENCE_SECONDS = 55
 
@@ -42,6 +43,7 @@ class Connection:
         self._workspace: Workspace | None = None
         self._lock = threading.Lock()
         self._warming = False
+        self._workers = ThreadPoolExecutor(_MOST_CALLS_AT_ONCE)
 
     @property
     def workspace(self) -> "Workspace":
@@ -96,41 +98,31 @@ class Connection:
 
     async def run(self, context: Context, work: Callable[["Workspace"], T], *, tool: str | None = None) -> T:
         """Do `work` in a thread, and tell the client how indexing goes while it waits."""
-        outcome: Callable[[], T] = self._still_working
-        async with anyio.create_task_group() as group:
-            group.start_soon(self._report_progress, context, tool, group.cancel_scope)
-            outcome = await anyio.to_thread.run_sync(self._attempt, work, abandon_on_cancel=True)
-            group.cancel_scope.cancel()
-        return outcome()
+        loop = asyncio.get_running_loop()
+        outcome, deadline = loop.run_in_executor(self._workers, self._attempt, work), loop.time() + _PATIENCE_SECONDS
+        try:
+            beat = 0  # Progress must rise, and the work has several stages that each count from zero.
+            while not (await asyncio.wait([outcome], timeout=_PROGRESS_SECONDS))[0]:
+                step = self._workspace and self._workspace.progress
+                doing = f"{step.doing}: {step.done:,} of {step.total:,}" if step else "Working"
+                if loop.time() > deadline and self._workspace and self._workspace.only_reads(tool):
+                    raise VaultError(f"Not ready yet ({doing}). The work goes on; call again in a moment.")
+                await context.session.report_progress(beat := beat + 1, None, doing)
+            return outcome.result()
+        finally:
+            outcome.cancel()  # Work that has begun goes on, so the next call finds it done.
 
     def close(self) -> None:
         if self._workspace is not None:
             self._workspace.close()
+        self._workers.shutdown(wait=False, cancel_futures=True)
 
-    def _attempt(self, work: Callable[["Workspace"], T]) -> Callable[[], T]:
-        """Defers an error until the task group has ended, which would wrap it in a group."""
-        done: Future[T] = Future()
+    def _attempt(self, work: Callable[["Workspace"], T]) -> T:
         try:
-            done.set_result(work(self.workspace))
-        except Exception as error:
-            done.set_exception(error)
+            return work(self.workspace)
+        except VaultError:
             self._forget_roots_unless_used()
-        return done.result
-
-    async def _report_progress(self, context: Context, tool: str | None, call: anyio.CancelScope) -> None:
-        deadline = anyio.current_time() + _PATIENCE_SECONDS
-        for beat in count(1):  # Progress must rise, and the work has several stages that each count from zero.
-            await anyio.sleep(_PROGRESS_SECONDS)
-            await context.session.report_progress(beat, None, self._doing())
-            if anyio.current_time() > deadline and self._workspace and self._workspace.only_reads(tool):
-                call.cancel()  # The thread goes on, so the next call finds the work done.
-
-    def _doing(self) -> str:
-        step = self._workspace and self._workspace.progress
-        return f"{step.doing}: {step.done:,} of {step.total:,}" if step else "Working"
-
-    def _still_working(self) -> NoReturn:
-        raise VaultError(f"Not ready yet ({self._doing()}). The work goes on; call again in a moment.")
+            raise
 
     def _offers_roots(self, context: Context) -> bool:
         capabilities = context.session.client_capabilities
