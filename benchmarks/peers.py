@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 
 from mcp import StdioServerParameters, stdio_client
 
-from benchmarks.measure import Report, median_ms, memory_mb, own_environment, scratch
+from benchmarks.measure import Report, children, median_ms, memory_mb, own_environment, scratch
 from benchmarks.vaults import unpacked
 from vault_graph.server.client import Session, connected
 
 Call = tuple[str, dict[str, Any]]
 PEERS = Path(sys.argv[1]).absolute()
 US, INDEXED_PEER = "vault-graph", "markdown-vault-mcp"
+BESIDE = "a bare handshake beside that, ms"
 LINKED_NOTE = "01 - Community/People/chrisgrieser.md"
 QUERIES = (
     "calendar, kanban board, spaced repetition, zotero, dark theme, export pdf, daily notes, vim, graph view, "
@@ -83,6 +84,19 @@ def until(session: Session, call: Call, expected: list[str], start: float, patie
     return (time.perf_counter() - start) * 1000
 
 
+def settle() -> None:
+    """Wait until the server has finished what it does in the background, so that it is measured at rest."""
+
+    def ticks() -> int:
+        return sum(map(int, Path(f"/proc/{max(children())}/stat").read_text().rpartition(")")[2].split()[11:13]))
+
+    for _ in range(100):
+        before = ticks()
+        time.sleep(2)
+        if ticks() - before < 20:
+            return
+
+
 def handshake(server: Server, root: Path) -> float:
     with started(server, root) as (_, start):
         return (time.perf_counter() - start) * 1000
@@ -102,7 +116,7 @@ def measure(server: Server, root: Path) -> dict[str, float]:
         if server.backlinks:
             figures["cold start to right backlinks, ms"] = until(session, server.backlinks, linkers, start)
         figures["cold start to a right search, ms"] = until(session, *first, start)
-        time.sleep(3)  # Let each finish what it does in the background.
+        settle()
         figures["search, ms"] = median_ms(lambda query: answer(session, server.search(query)), QUERIES * 2)
         sizes = [len(answer(session, server.search(query)).encode()) for query in QUERIES]
         figures["search, bytes of text"] = statistics.median(sizes)
@@ -112,14 +126,18 @@ def measure(server: Server, root: Path) -> dict[str, float]:
         figures["memory, MB"] = memory_mb()
         shown = [until(session, *add_note(number), time.perf_counter(), 60) for number in (1, 2, 3)]
         figures["an outside edit shows in search, ms"] = statistics.median(shown)
-    warm = []
-    for number in (4, 5, 6):
+    warm, bare = [], []
+    for number in range(4, 9):
         search, expected = add_note(number)
+        bare.append(handshake(BARE, root))  # The machine's speed drifts, so the floor is taken beside each start.
         with started(server, root) as (session, start):
             warm.append(until(session, server.backlinks or search, expected, start))
         if warm[-1] > 20_000:  # One such wait is enough.
             break
-    return figures | {"warm start to a right, fresh answer, ms": statistics.median(warm)}
+    return figures | {
+        "warm start to a right, fresh answer, ms": statistics.median(warm),
+        BESIDE: statistics.median(bare),
+    }
 
 
 def main() -> None:
@@ -127,6 +145,7 @@ def main() -> None:
         roots = {name: unpacked("hub", folder / name) for name in [*SERVERS, "bare"]}
         for root in roots.values():
             (root / ".obsidian").mkdir(exist_ok=True)
+        os.sync()
         table = {name: measure(server, roots[name]) for name, server in SERVERS.items()}
         with started(BARE, roots["bare"]) as (session, _):
             table["bare"] = {"backlinks, ms": median_ms(lambda _: answer(session, BARE.search("x")), range(200))}
@@ -148,7 +167,7 @@ def verdicts(table: dict[str, dict[str, float]]) -> Report:
     report, ours, peer, bare = Report(), table[US], table[INDEXED_PEER], table["bare"]["handshake, ms"]
     warm, edit = "warm start to a right, fresh answer, ms", "an outside edit shows in search, ms"
     report.figure("handshake, against bare", ours["handshake, ms"] / bare, "×", at_most=1.25)
-    report.figure("warm start, against bare", ours[warm] / bare, "×", at_most=2)
+    report.figure("warm start, against bare", ours[warm] / ours[BESIDE], "×", at_most=2)
     gains = {"cold start to right backlinks, ms": 15, warm: 1, "search, ms": 3, "search, bytes of text": 3}
     for row, target in (gains | {"backlinks, ms": 1, "memory, MB": 1}).items():
         report.figure(f"{row}: {INDEXED_PEER} / ours", peer[row] / ours[row], "×", at_least=target)

@@ -16,6 +16,9 @@ from vault_graph.notes.text import MAX_NOTE_BYTES, Source
 
 # Opening a named pipe would otherwise block for ever.
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+# Each may open a link, tag or span that is then kept in memory. No note that a person wrote comes near.
+_MARKS = b"[#`<$"
+MAX_MARKS = 1_000_000
 _ODD_PARTS = frozenset({"", ".", ".."})
 
 
@@ -98,8 +101,13 @@ class Files:
 
     def read_scanned(self, path: str) -> Source:
         """The text of a file that a scan has just vouched for."""
+        data = self.read_bytes(path)
+        if len(data) > MAX_MARKS and sum(map(data.count, _MARKS)) > MAX_MARKS:
+            raise Unreadable(
+                path, f"it holds more than {MAX_MARKS:,} of the signs {' '.join(_MARKS.decode())}; split it"
+            )
         try:
-            return Source.decode(path, self.read_bytes(path))
+            return Source.decode(path, data)
         except UnicodeDecodeError:
             raise Unreadable(path, "it is not UTF-8; save it again as UTF-8") from None
 
