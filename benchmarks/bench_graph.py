@@ -2,28 +2,31 @@
 
 import random
 import statistics
+from collections import defaultdict
+from contextlib import ExitStack
+from functools import partial
 
-from benchmarks.measure import Report, median_ms, scratch, served
+from benchmarks.measure import Report, elapsed_ms, scratch, served
 from benchmarks.vaults import generate
 
+SMALL, LARGE = 1_000, 10_000
 TARGETS_MS = {"full index": 300, "ranked neighbours": 5, "2-hop": 15}
 
 
 def run(report: Report) -> None:
-    small, large = _times(1_000), _times(10_000)
+    times: dict[tuple[str, int], list[float]] = defaultdict(list)
+    with scratch() as folder, ExitStack() as stack:
+        paths = {size: generate(folder / str(size), size) for size in (SMALL, LARGE)}
+        sessions = {size: stack.enter_context(served(folder / str(size), "--toolsets", "graph")) for size in paths}
+        chance = random.Random(1)
+        # The machine's speed drifts, so the two sizes take turns.
+        for size in [SMALL, LARGE] * 11:
+            session, sample = sessions[size], chance.sample(paths[size], 30)
+            times["full index", size].append(session.call("graph_build_index", force=True)["duration_ms"])
+            for name, tool in (("ranked neighbours", "graph_get_neighbors_ranked"), ("2-hop", "graph_related")):
+                times[name, size] += [elapsed_ms(partial(session.call, tool, node=path)) for path in sample]
     for name, target in TARGETS_MS.items():
-        report.figure(f"{name}, 1,000 notes", small[name], "ms", at_most=target)
-        report.figure(f"{name}, 10,000 notes", large[name], "ms")
-        report.figure(f"{name}, growth", large[name] / small[name], "×", at_most=12)
-
-
-def _times(size: int) -> dict[str, float]:
-    with scratch() as folder:
-        sample = random.Random(1).sample(generate(folder / "vault", size), 200)
-        with served(folder / "vault", "--toolsets", "graph") as session:
-            builds = [session.call("graph_build_index", force=True)["duration_ms"] for _ in range(7)]
-            return {
-                "full index": statistics.median(builds),
-                "ranked neighbours": median_ms(lambda p: session.call("graph_get_neighbors_ranked", node=p), sample),
-                "2-hop": median_ms(lambda path: session.call("graph_related", node=path), sample),
-            }
+        small, large = (statistics.median(times[name, size]) for size in (SMALL, LARGE))
+        report.figure(f"{name}, {SMALL:,} notes", small, "ms", at_most=target)
+        report.figure(f"{name}, {LARGE:,} notes", large, "ms")
+        report.figure(f"{name}, growth", large / small, "×", at_most=12)
