@@ -1,5 +1,6 @@
 """Vaults to measure on: generated ones of any size, and the public ones."""
 
+import os
 import random
 import tarfile
 from itertools import accumulate
@@ -75,4 +76,5 @@ def generate(root: Path, size: int, seed: int = 1) -> list[str]:
         path = f"{folders[topic]}/{name}.md"
         (root / path).write_text(f"{header}# {name}\n\n" + "\n\n".join(blocks) + "\n", encoding="utf-8")
         paths += [path] * (name != "index")
+    os.sync()  # Or writing them out would slow what is measured next.
     return paths

@@ -43,3 +43,10 @@ def test_search_by_name_puts_the_best_match_first(make_vault):
     assert ids(vault.call("graph_search", query="gitosp")) == ["DevOps/GitOps.md"]
     assert ids(vault.call("graph_search", query="deploys")) == []
     assert ids(vault.call("graph_search", query="deploys", searchIn=["aliases"])) == ["DevOps/GitOps.md"]
+
+
+def test_the_words_of_a_search_may_be_in_different_fields_in_a_vault_of_any_size(make_vault):
+    files = {"Garden paths.md": "", "Paths.md": "#garden", "Garden.md": ""}
+    for others in (0, 100):
+        vault = make_vault(files | {f"N{number}.md": "" for number in range(others)})
+        assert ids(vault.call("graph_search", query="garden paths")) == ["Garden paths.md", "Paths.md"]

@@ -1,7 +1,7 @@
 """Finds notes by name, tag or path, without reading their text."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -25,11 +25,11 @@ class Match(NamedTuple):
 class _Column:
     """One field of every note. As a single string, it is searched at the speed of `str.find`."""
 
-    def __init__(self, index: Index, field: Field) -> None:
+    def __init__(self, notes: Iterable[Note], field: Field) -> None:
         owners: dict[str, list[NotePath]] = {}
-        for path, note in index.notes.items():
+        for note in notes:
             for value in _values(note, field):
-                owners.setdefault(plain(value), []).append(path)
+                owners.setdefault(plain(value), []).append(note.path)
         self.owners = owners
         self.values = list(owners)
         self._text = "\0".join(self.values)
@@ -49,9 +49,13 @@ def look_up(index: Index, query: str, fields: Collection[Field]) -> list[tuple[N
     if not words or not fields:
         raise VaultError("Nothing to search for. Give a word of a title or tag, and at least one field in searchIn.")
     columns = {field: _column(index, field) for field in sorted(fields)}
-    found = _matches(columns, " ".join(words))
+    found = _matches(columns, max(words, key=len))
     if len(words) > 1:
-        by_word = [_matches(columns, word) for word in dict.fromkeys(words)]
+        # Only the notes with the longest word can match, so the other words are looked for among those.
+        few = [index.notes[path] for path in found] if len(found) * 20 < len(index.notes) else None
+        narrowed = columns if few is None else {field: _Column(few, field) for field in columns}
+        found = _matches(narrowed, " ".join(words))
+        by_word = [_matches(narrowed, word) for word in dict.fromkeys(words)]
         for path in set(by_word[0]).intersection(*by_word) - found.keys():
             score = sum(matches[path].score for matches in by_word) / len(by_word)
             found[path] = Match(score * 0.6, by_word[0][path].field)
@@ -61,7 +65,7 @@ def look_up(index: Index, query: str, fields: Collection[Field]) -> list[tuple[N
 
 
 def _column(index: Index, field: Field) -> _Column:
-    return index.derived(("column", field), lambda: _Column(index, field), from_names=True)
+    return index.derived(("column", field), lambda: _Column(index.notes.values(), field), from_names=True)
 
 
 def _values(note: Note, field: Field) -> Collection[str]:
