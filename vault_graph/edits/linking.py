@@ -33,6 +33,12 @@ def link_to(index: Index, target: str, source: str, label: str | None = None, *,
     return f"[[{without_md(path)}{f'|{label}' if label and label != without_md(path) else ''}]]"
 
 
+def titled_link(index: Index, target: str, source: str, *, wiki: bool = False) -> str:
+    """A link to a note. One whose file is named by an ID, or without its title's signs, is shown by its title."""
+    title = index.notes[target].title
+    return link_to(index, target, source, None if title == stem_of(target) else title, wiki=wiki)
+
+
 def retargeted(link: Link, text: str, was: str, target: str, source: str, names: Names, *, relative: bool) -> str:
     """The source text that makes `link`, which opened `was`, open `target`. It keeps the link's own form."""
     written = link.target

@@ -1,14 +1,12 @@
 """A note's text in the one form that this package works on, and which notes have changed."""
 
-import unicodedata
-
 from vault_graph.errors import VaultError
 from vault_graph.freshness import EVERYTHING
 from vault_graph.index.graph import Index
 from vault_graph.notes.model import Note
 from vault_graph.notes.parse import parse
 from vault_graph.notes.paths import NotePath
-from vault_graph.notes.text import with_line_ends
+from vault_graph.notes.text import normalized
 from vault_graph.search.passages import Passage, passages
 from vault_graph.vault import Vault
 
@@ -22,7 +20,7 @@ def read_note(vault: Vault, index: Index, path: NotePath) -> tuple[Note, str] | 
         source = vault.files.read_scanned(path)
     except VaultError:
         return None
-    text = unicodedata.normalize("NFC", with_line_ends(source.text, "\n") if "\r" in source.text else source.text)
+    text = normalized(source.text)
     if text == source.text and source.revision == known.revision:
         return known, text
     return parse(source._replace(text=text), index.dialect), text

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from vault_graph.notes.paths import NotePath
+from vault_graph.notes.paths import NotePath, stem_of
 
 # file: a canvas card. base: link("…") in a base. definition: `[label]: target`, which is no edge but follows a move.
 LinkForm = Literal["wiki", "markdown", "file", "base", "definition"]
@@ -80,6 +80,12 @@ class Note(NamedTuple):
     def names(self) -> tuple[str, ...]:
         """What a person may call it, besides its file's name."""
         return (self.title, *self.aliases, *(heading.text for heading in self.headings[:1]))
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        """What a search takes for its title: that, its file's name and a leading `#` heading, each once."""
+        leading = (heading.text for heading in self.headings[:1] if heading.level == 1)
+        return tuple(dict.fromkeys([self.title, stem_of(self.path), *leading]))
 
     def value_of(self, key: str) -> Any:
         """A property's value. Keys compare without letter case."""

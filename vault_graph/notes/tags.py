@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -35,6 +36,11 @@ def tag_key(typed: str) -> str:
 def is_under(tag: str, parent: str) -> bool:
     """Whether a tag is `parent` or nested in it."""
     return tag == parent or tag.startswith(parent + "/")
+
+
+def tag_matches(tag: str, key: str) -> bool:
+    """Whether a filter finds a tag: itself or one nested in it, with `*` for any text."""
+    return is_under(tag, key) or ("*" in key and fnmatchcase(tag, key))
 
 
 def body_tags(view: str, dialect: Dialect) -> list[Tag]:

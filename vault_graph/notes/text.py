@@ -3,6 +3,7 @@
 import codecs
 import hashlib
 import re
+import unicodedata
 from typing import NamedTuple
 
 MAX_NOTE_BYTES = 16 * 1024 * 1024
@@ -34,6 +35,11 @@ def line_end_of(text: str) -> str:
 
 def with_line_ends(text: str, line_end: str) -> str:
     return _LINE_END.sub(line_end, text)
+
+
+def normalized(text: str) -> str:
+    """In NFC with `\\n` line ends, so that how a file was saved makes no difference."""
+    return unicodedata.normalize("NFC", with_line_ends(text, "\n") if "\r" in text else text)
 
 
 def with_plain_line_ends(text: str) -> str:

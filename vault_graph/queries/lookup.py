@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 from vault_graph.errors import VaultError
 from vault_graph.index.graph import Index
 from vault_graph.notes.model import Note
-from vault_graph.notes.paths import NotePath, stem_of
+from vault_graph.notes.paths import NotePath
 from vault_graph.notes.words import plain
 
 Field = Literal["title", "tags", "aliases", "path"]
@@ -70,7 +70,7 @@ def _column(index: Index, field: Field) -> _Column:
 
 def _values(note: Note, field: Field) -> Collection[str]:
     if field == "title":
-        return {note.title, stem_of(note.path), *(heading.text for heading in note.headings[:1] if heading.level == 1)}
+        return note.titles
     return note.tags if field == "tags" else note.aliases if field == "aliases" else (note.path,)
 
 

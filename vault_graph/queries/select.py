@@ -10,7 +10,7 @@ from typing import Any, Literal
 from vault_graph.errors import VaultError, quoted
 from vault_graph.index.graph import Index
 from vault_graph.notes.paths import NotePath, fold, is_within, tidy
-from vault_graph.notes.tags import is_under, tag_key
+from vault_graph.notes.tags import tag_key, tag_matches
 from vault_graph.notes.when import parse_when
 from vault_graph.queries.naming import find_note
 from vault_graph.queries.properties import has_property
@@ -66,7 +66,7 @@ def select(index: Index, wanted: NoteFilter, among: Iterable[NotePath] | None = 
 def tagged(index: Index, typed: str) -> set[NotePath]:
     """The notes with this tag or one nested in it. `*` stands for any text."""
     key = tag_key(typed)
-    names = (tag for tag in index.tagged if is_under(tag, key) or ("*" in key and fnmatchcase(tag, key)))
+    names = (tag for tag in index.tagged if tag_matches(tag, key))
     return set().union(*(index.tagged[tag] for tag in names))
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date
-from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -13,8 +12,7 @@ from vault_graph.notes.mask import visible
 from vault_graph.notes.model import Dialect, Note, Task
 from vault_graph.notes.moment import DAYS
 from vault_graph.notes.paths import NotePath, fold
-from vault_graph.notes.properties import TAG_KEYS
-from vault_graph.notes.tags import body_tags, is_under, tag_key, value_tags
+from vault_graph.notes.tags import body_tags, property_tags, tag_key, tag_matches
 from vault_graph.notes.when import parse_when
 from vault_graph.queries.select import NoteFilter, select
 
@@ -64,7 +62,7 @@ def find_tasks(
     """The soonest due first, then by path and line. Each tag must be on the task's line or in its note's header."""
     found, keys = [], [tag_key(tag) for tag in tags]
     for note in notes:
-        lacking = [key for key in keys if not _has(_header_tags(note, dialect), key)]
+        lacking = [key for key in keys if not _has(map(fold, property_tags(note.properties, dialect)), key)]
         for task in note.tasks:
             if status in (None, status_of(task)) and all(_has(tags_of(task, dialect), key) for key in lacking):
                 due, problem = _due(task.text)
@@ -78,15 +76,7 @@ def _outside_code(text: str) -> str:
 
 
 def _has(tags: Iterable[str], key: str) -> bool:
-    return any(is_under(tag, key) or ("*" in key and fnmatchcase(tag, key)) for tag in tags)
-
-
-def _header_tags(note: Note, dialect: Dialect) -> Iterable[str]:
-    for key in TAG_KEYS if dialect.zk else TAG_KEYS - {"keywords"}:
-        value = note.value_of(key)
-        for item in value if isinstance(value, list) else [value]:
-            if isinstance(item, str):
-                yield from (fold(tag.name) for tag in value_tags(item, isinstance(value, list), dialect))
+    return any(tag_matches(tag, key) for tag in tags)
 
 
 def _due(text: str) -> tuple[date | None, str | None]:

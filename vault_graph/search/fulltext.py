@@ -3,7 +3,6 @@
 import json
 import sqlite3
 import threading
-import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -14,8 +13,8 @@ from typing import NamedTuple, TypeVar
 from vault_graph.errors import VaultError
 from vault_graph.logs import logger
 from vault_graph.notes.model import Note
-from vault_graph.notes.paths import NotePath, stem_of
-from vault_graph.notes.text import with_line_ends
+from vault_graph.notes.paths import NotePath
+from vault_graph.notes.text import normalized
 from vault_graph.progress import Progress
 from vault_graph.search.patterns import Finder
 from vault_graph.search.syntax import EVERY_NOTE, Query, parse_query
@@ -203,9 +202,7 @@ class FullText:
     def _rows(self, paths: list[NotePath]) -> list[_Row]:
         rows = []
         for note, text in filter(None, map(self._load, paths)):
-            titles = [note.title, stem_of(note.path), *(h.text for h in note.headings[:1] if h.level == 1)]
-            body = unicodedata.normalize("NFC", with_line_ends(text, "\n") if "\r" in text else text)
-            fields = ("\n".join(dict.fromkeys(titles)), "\n".join(note.aliases), body)
+            fields = ("\n".join(note.titles), "\n".join(note.aliases), normalized(text))
             rows.append(_Row(note.path, note.revision, fields, [searchable(field) for field in fields]))
         return rows
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import regex
 
 from vault_graph.errors import VaultError, quoted
-from vault_graph.notes.text import with_line_ends
+from vault_graph.notes.text import normalized
 
 Finder = Callable[[str], int]
 """Gives the offset of the first match in a note's text, or -1."""
@@ -21,7 +21,7 @@ _MOST_REPEATS = 20_000
 
 def exact_finder(wanted: str) -> Finder:
     """Letter case aside, as in zk."""
-    folded = with_line_ends(unicodedata.normalize("NFC", wanted), "\n").lower()
+    folded = normalized(wanted).lower()
     return lambda text: min(text.lower().find(folded), len(text))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from vault_graph.edits.draft import Draft
 from vault_graph.edits.filenames import new_path, safe_stem
-from vault_graph.edits.linking import link_to
+from vault_graph.edits.linking import titled_link
 from vault_graph.errors import VaultError, quoted
 from vault_graph.notes.paths import NotePath, fold, join, name_of, stem_of, without_md
 from vault_graph.notes.tags import TAG_NAME
@@ -61,9 +61,7 @@ class NewNote:
         self.add("connections", "\n".join(lines))
 
     def link(self, target: NotePath, *, wiki: bool = False) -> str:
-        """A file named by an ID, or without its title's signs, is shown by its title."""
-        title = self._draft.index.notes[target].title
-        return link_to(self._draft.index, target, self.path, None if title == stem_of(target) else title, wiki=wiki)
+        return titled_link(self._draft.index, target, self.path, wiki=wiki)
 
     def create(self) -> NotePath:
         headings = [self._conventions.heading(section) for section in self._sections]

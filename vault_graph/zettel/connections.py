@@ -4,11 +4,11 @@ import re
 
 from vault_graph.edits.content import with_block
 from vault_graph.edits.draft import Draft
-from vault_graph.edits.linking import link_to
+from vault_graph.edits.linking import titled_link
 from vault_graph.errors import VaultError, quoted
 from vault_graph.index.graph import Index
 from vault_graph.notes.model import Link
-from vault_graph.notes.paths import NotePath, fold, stem_of
+from vault_graph.notes.paths import NotePath, fold
 from vault_graph.notes.relations import CONNECTION_TYPES, connection_type
 from vault_graph.notes.sections import section_under
 from vault_graph.notes.text import with_plain_line_ends
@@ -56,8 +56,8 @@ def connect(draft: Draft, conventions: Conventions, source: NotePath, target: No
         raise VaultError(f"source and target are both {source}. Give two different notes.")
     if _holds(draft, source, target, kind):
         return
-    text, note, title = draft.text(source), draft.note(source), draft.index.notes[target].title
-    link = link_to(draft.index, target, source, None if title == stem_of(target) else title)
+    text, note = draft.text(source), draft.note(source)
+    link = titled_link(draft.index, target, source)
     line = connection_line(conventions.label(kind), link, reason)
     if heading := heading_of(note, "connections"):
         _, start, end = section_under(note, text, heading)
